@@ -1,0 +1,21 @@
+import type { ProblemParams } from "../../../../src/model/problem.js";
+import type { Explainers } from "../../explanation.js";
+import { adfProblems } from "./adf.js";
+import { commandProblems } from "./commands.js";
+import { conversionProblems } from "./conversion.js";
+import { databaseProblems } from "./databases.js";
+import { expressionProblems } from "./expressions.js";
+import { runProblems } from "./runs.js";
+import { storeProblems } from "./stores.js";
+import { windowProblems } from "./windows.js";
+
+export const problems: Explainers<ProblemParams> = {
+  ...adfProblems,
+  ...commandProblems,
+  ...conversionProblems,
+  ...databaseProblems,
+  ...expressionProblems,
+  ...runProblems,
+  ...storeProblems,
+  ...windowProblems,
+};

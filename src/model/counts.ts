@@ -1,0 +1,26 @@
+/** Rows by value of the `countBy` field. Values are outside text: read them with `countOf`, never by index. */
+export type Counts = Readonly<Record<string, number>>;
+
+/** Past this many distinct values only the total is kept. */
+export const MAX_COUNTED_VALUES = 1000;
+
+/** Stands for rows whose counted field is absent, null or empty. */
+export const NO_VALUE = "(none)";
+
+/** A value such as `constructor` must not find the prototype's member. */
+export function countOf(counts: Counts, value: string): number {
+  return Object.hasOwn(counts, value) ? (counts[value] as number) : 0;
+}
+
+export function totalOf(counts: Counts): number {
+  return Object.values(counts).reduce((total, rows) => total + rows, 0);
+}
+
+/** Null once there are too many values to keep. */
+export function sumCounts(all: Iterable<Counts>): Counts | null {
+  const sum = new Map<string, number>();
+  for (const counts of all) {
+    for (const [value, rows] of Object.entries(counts)) sum.set(value, (sum.get(value) ?? 0) + rows);
+  }
+  return sum.size > MAX_COUNTED_VALUES ? null : Object.fromEntries(sum);
+}

@@ -1,0 +1,57 @@
+import type { AdfProblems } from "./problems/adf.js";
+import type { CommandProblems } from "./problems/commands.js";
+import type { ConversionProblems } from "./problems/conversion.js";
+import type { DatabaseProblems } from "./problems/databases.js";
+import type { ExpressionProblems } from "./problems/expressions.js";
+import type { RunProblems } from "./problems/runs.js";
+import type { StoreProblems } from "./problems/stores.js";
+import type { WindowProblems } from "./problems/windows.js";
+
+/** Only `transient` trouble is retried. The others tell people whether a rerun can help. */
+export type ErrorClass = "transient" | "credentials" | "data" | "config" | "unknown";
+
+export type ProblemParams = AdfProblems &
+  CommandProblems &
+  ConversionProblems &
+  DatabaseProblems &
+  ExpressionProblems &
+  RunProblems &
+  StoreProblems &
+  WindowProblems;
+
+export type ProblemCode = keyof ProblemParams;
+
+/** Stored as code and parameters; `blocks/text` puts it into words. Parameters hold no secret and no row value. */
+export type Problem = {
+  [Code in ProblemCode]: { readonly code: Code; readonly params: ProblemParams[Code]; readonly class: ErrorClass };
+}[ProblemCode];
+
+export function problem<Code extends ProblemCode>(
+  code: Code,
+  params: ProblemParams[Code],
+  errorClass: ErrorClass = "config",
+): Problem {
+  return { code, params, class: errorClass } as Problem;
+}
+
+export class ProblemError extends Error {
+  constructor(
+    readonly problem: Problem,
+    options?: ErrorOptions,
+  ) {
+    super(`${problem.code} ${JSON.stringify(problem.params)}`, options);
+  }
+}
+
+export function fail<Code extends ProblemCode>(
+  code: Code,
+  params: ProblemParams[Code],
+  errorClass?: ErrorClass,
+): never {
+  throw new ProblemError(problem(code, params, errorClass));
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
+  return problem("unexpected", { detail: error instanceof Error ? error.message : String(error) }, "unknown");
+}

@@ -1,0 +1,3 @@
+export interface RunProblems {
+  unexpected: { detail: string };
+}

@@ -1,0 +1,28 @@
+import type { Counts } from "./counts.js";
+import type { Problem } from "./problem.js";
+
+export interface Column {
+  readonly name: string;
+  readonly type: string;
+}
+
+export interface Cost {
+  readonly requestUnits?: number;
+  readonly diuHours?: number;
+}
+
+/** What one attempt measured. `rows` and `counts` are null when unknown, never zero. */
+export interface StepResult {
+  readonly rows: number | null;
+  readonly counts: Counts | null;
+  /** The counts are running totals of a table, so they are judged by their increase. */
+  readonly cumulative?: boolean;
+  readonly skippedRows?: number;
+  readonly bytes?: number;
+  readonly columns?: readonly Column[];
+  readonly cost?: Cost;
+  /** Where the data went: a path or a table. */
+  readonly output?: string;
+  /** Trouble that did not fail the step. Each becomes a finding. */
+  readonly warnings?: readonly Problem[];
+}

@@ -1,0 +1,47 @@
+import type { Instant } from "./clock.js";
+
+export interface Interval {
+  readonly count: number;
+  readonly unit: "minute" | "hour" | "day" | "week" | "month";
+}
+
+interface Timed {
+  readonly timezone: string;
+  readonly end?: Instant;
+  /** How long after its end a window becomes due, in milliseconds. */
+  readonly delay: number;
+  readonly catchUp: number;
+}
+
+export interface TumblingSchedule extends Timed {
+  readonly kind: "tumbling";
+  readonly every: Interval;
+  readonly start: Instant;
+}
+
+/** Each window runs from one firing to the next, and is addressed by the later one. */
+export interface CronSchedule extends Timed {
+  readonly kind: "cron";
+  readonly cron: string;
+  readonly start?: Instant;
+}
+
+export interface FileSchedule {
+  readonly kind: "file";
+  readonly timezone: string;
+  readonly connection: string;
+  readonly path: string;
+  readonly poll: number;
+}
+
+export interface OnDemand {
+  readonly kind: "demand";
+  readonly timezone: string;
+}
+
+export type TimedSchedule = TumblingSchedule | CronSchedule;
+export type Schedule = TimedSchedule | FileSchedule | OnDemand;
+
+export function isTimed(schedule: Schedule): schedule is TimedSchedule {
+  return schedule.kind === "tumbling" || schedule.kind === "cron";
+}

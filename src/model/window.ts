@@ -1,0 +1,12 @@
+import type { Instant } from "./clock.js";
+
+/** `[start, end)`. Empty for an event or a run on demand, which cover no period. */
+export interface Period {
+  readonly start: Instant;
+  readonly end: Instant;
+}
+
+export interface Window extends Period {
+  /** What people call it by: the start of a tumbling window, otherwise when it fired. */
+  readonly address: Instant;
+}
