@@ -1,0 +1,112 @@
+import type { Instant } from "../model/clock.js";
+import { fail } from "../model/problem.js";
+import type { CronSchedule, TimedSchedule } from "../model/schedule.js";
+import type { Period, Window } from "../model/window.js";
+import { cronGrid } from "./cron.js";
+import { type Grid, tumblingGrid } from "./grid.js";
+
+export { isValidCron } from "./cron.js";
+export { parseInstant } from "./dates.js";
+export { parseInterval } from "./durations.js";
+
+export const MAX_WINDOWS_PER_REQUEST = 10_000;
+
+/** Where the samples of a cron without a start begin. Any fixed instant would do. */
+const SAMPLE_START = Date.UTC(2024, 0, 1);
+
+export interface DueWindows {
+  readonly windows: Window[];
+  /** The older ones that `catchUp` left out. */
+  readonly skipped?: { readonly count: number; readonly first: Window; readonly last: Window };
+}
+
+function gridOf(schedule: TimedSchedule): Grid {
+  return schedule.kind === "cron" ? cronGrid(schedule.cron, schedule.timezone) : tumblingGrid(schedule);
+}
+
+function windowOf(schedule: TimedSchedule, start: Instant, end: Instant): Window {
+  return { start, end, address: schedule.kind === "cron" ? end : start };
+}
+
+function latestDueEnd(schedule: TimedSchedule, now: Instant): Instant {
+  return Math.min(now - schedule.delay, schedule.end ?? Infinity);
+}
+
+/** The last `count` windows that end by `to`, oldest first. One that straddles `from` is cut there. */
+function lastWindows(schedule: TimedSchedule, from: Instant, to: Instant, count: number): Window[] {
+  const grid = gridOf(schedule);
+  const windows: Window[] = [];
+  for (let end = grid.atOrBefore(to); end > from && windows.length < count; ) {
+    const start = Math.max(from, grid.atOrBefore(end - 1));
+    windows.push(windowOf(schedule, start, end));
+    end = start;
+  }
+  return windows.reverse();
+}
+
+/** A start moved on by less than one window is bridged, so no rows fall between; one moved further is meant as a gap. */
+function resumePoint(schedule: TimedSchedule, after: Instant | undefined): Instant | undefined {
+  const { start } = schedule;
+  if (after === undefined || start === undefined) return after ?? start;
+  return after > gridOf(schedule).atOrBefore(start - 1) ? after : start;
+}
+
+/** What to open next, given `after`, the end of the last opened window. */
+export function dueWindows(schedule: TimedSchedule, after: Instant | undefined, now: Instant): DueWindows {
+  const from = resumePoint(schedule, after);
+  if (from === undefined) return { windows: [] };
+  const windows = lastWindows(schedule, from, latestDueEnd(schedule, now), Math.max(1, schedule.catchUp));
+  const oldest = windows[0];
+  if (!oldest || oldest.start === from) return { windows };
+  const grid = gridOf(schedule);
+  const first = windowOf(schedule, from, grid.after(from));
+  const last = lastWindows(schedule, from, oldest.start, 1)[0] as Window;
+  return { windows, skipped: { count: grid.count(from, oldest.start), first, last } };
+}
+
+export function windowsAddressedIn(
+  schedule: TimedSchedule,
+  range: Period,
+  now: Instant,
+  limit: number = MAX_WINDOWS_PER_REQUEST,
+): Window[] {
+  const grid = gridOf(schedule);
+  const byEnd = schedule.kind === "cron";
+  const firstStart = byEnd ? grid.atOrBefore(range.start - 1) : grid.after(range.start - 1);
+  const lastEnd = byEnd ? range.end - 1 : grid.after(range.end - 1);
+  const from = Math.max(firstStart, schedule.start ?? -Infinity);
+  const to = Math.min(lastEnd, latestDueEnd(schedule, now));
+  if (to <= from) return [];
+  const count = grid.count(from, to);
+  if (count > limit) fail("too-many-windows", { count, limit });
+  return lastWindows(schedule, from, to, count);
+}
+
+/** Oldest first. */
+export function lastDueWindows(schedule: TimedSchedule, now: Instant, count: number): Window[] {
+  return lastWindows(schedule, schedule.start ?? -Infinity, latestDueEnd(schedule, now), count);
+}
+
+/** The first instant after `now` at which a window becomes due; undefined once the schedule has ended. */
+export function nextDueAt(schedule: TimedSchedule, now: Instant): Instant | undefined {
+  const end = gridOf(schedule).after(Math.max(now - schedule.delay, schedule.start ?? -Infinity));
+  return end > (schedule.end ?? Infinity) ? undefined : end + schedule.delay;
+}
+
+/** The latest firing at or before `at`. */
+export function previousFiring(schedule: CronSchedule, at: Instant): Instant {
+  return gridOf(schedule).atOrBefore(at);
+}
+
+/** The schedule's first `count` windows, due or not. */
+export function sampleWindows(schedule: TimedSchedule, count: number): Window[] {
+  const grid = gridOf(schedule);
+  const windows: Window[] = [];
+  for (let start = schedule.start ?? grid.atOrBefore(SAMPLE_START); windows.length < count; ) {
+    const end = grid.after(start);
+    if (end > (schedule.end ?? Infinity)) break;
+    windows.push(windowOf(schedule, start, end));
+    start = end;
+  }
+  return windows;
+}
