@@ -1,3 +1,15 @@
 export interface RunProblems {
   unexpected: { detail: string };
+  "state-too-new": { found: number; supported: number };
+  "state-unavailable": { detail: string };
+  "step-timed-out": { seconds: number };
+  "step-blocked": { by: string };
+  "step-cancelled": object;
+  "step-not-configured": { step: string };
+  "worker-lost": { exit: string };
+  "fewer-rows": { rows: number; published: number; value: string | null };
+  "output-taken": { path: string; window: string };
+  "catch-up-skipped": { pipeline: string; windows: number; range: string; command: string };
+  "run-uncertain": object;
+  "port-unavailable": { address: string; reason: string };
 }

@@ -1,9 +1,57 @@
 import type { RunProblems } from "../../../../src/model/problems/runs.js";
 import type { Explainers } from "../../explanation.js";
+import { number } from "../../numbers.js";
 
 export const runProblems: Explainers<RunProblems> = {
   unexpected: ({ detail }) => ({
     cause: `Something unexpected happened: ${detail}`,
-    fix: "Try again; the log has more.",
+    fix: "Try again. If it happens again, Rowcall's log has more.",
+  }),
+  "state-too-new": ({ found, supported }) => ({
+    cause: `The state was written by a newer Rowcall (format ${found}; this one reads up to ${supported}).`,
+    fix: "Upgrade Rowcall, or restore a backup made by this version.",
+  }),
+  "state-unavailable": ({ detail }) => ({
+    cause: `Rowcall cannot open its state: ${detail}.`,
+    fix: "Check `state` in the configuration, and that the folder is writable or the database is up.",
+  }),
+  "step-timed-out": ({ seconds }) => ({
+    cause: `The step was stopped after ${number(seconds)} s, its time limit.`,
+    fix: "Rerun it. If it needs longer, raise `timeout`.",
+  }),
+  "step-blocked": ({ by }) => ({
+    cause: `It did not run because ${by} did not succeed.`,
+    fix: "A rerun runs both.",
+  }),
+  "step-cancelled": () => ({ cause: "It was cancelled.", fix: "A rerun starts it again." }),
+  "step-not-configured": ({ step }) => ({
+    cause: `The step ${step} is no longer in the configuration.`,
+    fix: "Put it back, or rerun the window to let it go.",
+  }),
+  "worker-lost": ({ exit }) => ({
+    cause: `The process doing the copy ended (${exit}).`,
+    fix: "Rerun it. If it happens again, check the machine's memory.",
+  }),
+  "fewer-rows": ({ rows, published, value }) => ({
+    cause:
+      `The source now has ${number(rows)} rows${value === null ? "" : ` for ${value}`}, ` +
+      `but the published copy has ${number(published)}. Nothing was replaced.`,
+    fix: "Keep the published copy, or replace it with --allow-fewer if the source is right.",
+  }),
+  "output-taken": ({ path, window }) => ({
+    cause: `${path} already holds the data of window ${window}, which this window would have replaced.`,
+    fix: "Give `to.path` a finer date format, such as yyyy-MM-ddTHH, and rerun.",
+  }),
+  "catch-up-skipped": ({ pipeline, windows, range, command }) => ({
+    cause: `${pipeline} is ${number(windows)} windows further behind than it catches up by itself: ${range} did not run.`,
+    fix: `To copy them: ${command} backfill ${pipeline} ${range}`,
+  }),
+  "run-uncertain": () => ({
+    cause: "Rowcall cannot tell whether this run started.",
+    fix: "Look for it where it runs. If it is not there, rerun with --all.",
+  }),
+  "port-unavailable": ({ address, reason }) => ({
+    cause: `Rowcall cannot listen on ${address} (${reason}).`,
+    fix: "Stop what is using the port, or set another `http.port`.",
   }),
 };

@@ -1,0 +1,39 @@
+import type { Instant } from "../model/clock.js";
+import type { Db } from "./tables.js";
+
+/** A lease that ends further away than any holder would ask for was taken before the clock was set back. */
+export function hasLapsed(until: Instant, now: Instant, length: number): boolean {
+  return until <= now || until > now + 2 * length;
+}
+
+/** Chores that one process at a time may do. */
+export class Leases {
+  constructor(private readonly db: Db) {}
+
+  /** Takes or renews the lease, and says whether `token` now holds it. */
+  async hold(name: string, token: string, now: Instant, length: number): Promise<boolean> {
+    const lease = { token, until: now + length };
+    const held = await this.db
+      .insertInto("leases")
+      .values({ name, ...lease })
+      .onConflict((conflict) =>
+        conflict
+          .column("name")
+          .doUpdateSet(lease)
+          .where((where) =>
+            where.or([
+              where("leases.token", "=", token),
+              where("leases.until", "<=", now),
+              where("leases.until", ">", now + 2 * length),
+            ]),
+          ),
+      )
+      .returning("name")
+      .executeTakeFirst();
+    return held !== undefined;
+  }
+
+  async release(name: string, token: string): Promise<void> {
+    await this.db.deleteFrom("leases").where("name", "=", name).where("token", "=", token).execute();
+  }
+}

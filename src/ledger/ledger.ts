@@ -1,0 +1,108 @@
+import { Kysely, sql } from "kysely";
+import { ProblemError, problem } from "../model/problem.js";
+import { Audit } from "./audit.js";
+import { decodeResults } from "./codec.js";
+import { type Backend, openBackend } from "./dialect.js";
+import { Findings } from "./findings.js";
+import { Incidents } from "./incidents.js";
+import { Leases } from "./leases.js";
+import { Marks } from "./marks.js";
+import { migrate } from "./migrate.js";
+import { Outbox } from "./outbox.js";
+import { Pipelines } from "./pipelines.js";
+import { Queue } from "./queue.js";
+import { Requests } from "./requests.js";
+import { Runs } from "./runs.js";
+import { Steps } from "./steps.js";
+import type { Db } from "./tables.js";
+import { Windows } from "./windows.js";
+
+/** The ledger's tables, on their own or within a transaction. */
+export class Store {
+  constructor(protected readonly db: Db) {}
+
+  get pipelines(): Pipelines {
+    return new Pipelines(this.db);
+  }
+  get windows(): Windows {
+    return new Windows(this.db);
+  }
+  get runs(): Runs {
+    return new Runs(this.db);
+  }
+  get steps(): Steps {
+    return new Steps(this.db);
+  }
+  get queue(): Queue {
+    return new Queue(this.db);
+  }
+  get requests(): Requests {
+    return new Requests(this.db);
+  }
+  get audit(): Audit {
+    return new Audit(this.db);
+  }
+  get findings(): Findings {
+    return new Findings(this.db);
+  }
+  get incidents(): Incidents {
+    return new Incidents(this.db);
+  }
+  get outbox(): Outbox {
+    return new Outbox(this.db);
+  }
+  get leases(): Leases {
+    return new Leases(this.db);
+  }
+  get marks(): Marks {
+    return new Marks(this.db);
+  }
+}
+
+export class Ledger extends Store {
+  private constructor(private readonly backend: Backend) {
+    super(new Kysely({ dialect: backend.dialect, plugins: [decodeResults] }));
+  }
+
+  /** `state` is a SQLite path or a `postgres://` URL. */
+  static async open(state: string): Promise<Ledger> {
+    let ledger: Ledger | undefined;
+    try {
+      const backend = await openBackend(state);
+      ledger = new Ledger(backend);
+      await ledger.exclusively((db) => migrate(db, backend));
+      return ledger;
+    } catch (cause) {
+      await ledger?.close();
+      if (cause instanceof ProblemError) throw cause;
+      throw new ProblemError(problem("state-unavailable", { detail: (cause as Error).message }), { cause });
+    }
+  }
+
+  /**
+   * Transactions run one at a time over all processes, so keep them short and off the network.
+   * Inside one use only the store that it is given: SQLite has a single connection.
+   */
+  transaction<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+    return this.exclusively((db) => work(new Store(db)));
+  }
+
+  close(): Promise<void> {
+    return this.db.destroy();
+  }
+
+  private exclusively<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
+    return this.db.connection().execute(async (db) => {
+      await sql.raw(this.backend.begin).execute(db);
+      try {
+        const result = await work(db);
+        await sql`commit`.execute(db);
+        return result;
+      } catch (error) {
+        // The database may have rolled back by itself, and the first error is the one that explains why.
+        await sql`rollback`.execute(db).catch(() => {});
+        throw error;
+      }
+    });
+  }
+}

@@ -1,0 +1,23 @@
+import type { Db } from "./tables.js";
+
+/** Small notes that one part keeps for itself, such as how far it has got. */
+export class Marks {
+  constructor(private readonly db: Db) {}
+
+  async get<Data extends object>(key: string): Promise<Data | undefined> {
+    const mark = await this.db.selectFrom("marks").select("data").where("key", "=", key).executeTakeFirst();
+    return mark?.data as Data | undefined;
+  }
+
+  async set(key: string, data: object): Promise<void> {
+    await this.db
+      .insertInto("marks")
+      .values({ key, data })
+      .onConflict((conflict) => conflict.column("key").doUpdateSet({ data }))
+      .execute();
+  }
+
+  async remove(key: string): Promise<void> {
+    await this.db.deleteFrom("marks").where("key", "=", key).execute();
+  }
+}

@@ -1,0 +1,88 @@
+import { sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { Subject } from "../model/subject.js";
+import type { Db, OutboxRow } from "./tables.js";
+
+export type { OutboxRow };
+
+export interface Wanted {
+  readonly key: string;
+  readonly subject: Subject;
+  readonly channel?: string | null;
+  readonly parent?: string;
+  /** Trouble goes out ahead of good news. */
+  readonly urgent?: boolean;
+}
+
+// Written out, not bound, so that the planner can use the partial index.
+const PENDING = sql<boolean>`pending = 1`;
+const REVISED = { revision: sql<number>`outbox.revision + 1`, pending: true };
+
+export class Outbox {
+  constructor(private readonly db: Db) {}
+
+  /** A new key is posted; a known one is edited. */
+  async want(message: Wanted, now: Instant): Promise<void> {
+    await this.db
+      .insertInto("outbox")
+      .values({ ...message, urgent: message.urgent ?? false, createdAt: now })
+      .onConflict((conflict) => conflict.column("key").doUpdateSet(REVISED))
+      .execute();
+  }
+
+  /** Edits the message, if there is one. */
+  async revise(key: string): Promise<void> {
+    await this.db.updateTable("outbox").set(REVISED).where("key", "=", key).execute();
+  }
+
+  get(key: string): Promise<OutboxRow | undefined> {
+    return this.db.selectFrom("outbox").selectAll().where("key", "=", key).executeTakeFirst();
+  }
+
+  /** Urgent first, then oldest first. A reply waits until all that comes before it in its thread is posted. */
+  due(now: Instant, limit: number): Promise<OutboxRow[]> {
+    const waitsItsTurn = sql<boolean>`parent is null or not exists (
+      select 1 from outbox as prior
+      where (prior.key = outbox.parent or (prior.parent = outbox.parent and prior.id < outbox.id))
+        and prior.ts is null and prior.pending = 1)`;
+    return this.db
+      .selectFrom("outbox")
+      .selectAll()
+      .where(PENDING)
+      .where("notBefore", "<=", now)
+      .where(sql<boolean>`(${waitsItsTurn})`)
+      .orderBy("urgent", "desc")
+      .orderBy("id")
+      .limit(limit)
+      .execute();
+  }
+
+  async backlog(): Promise<{ readonly messages: number; readonly failing: number }> {
+    const { rows } = await sql<{ messages: number; failing: number }>`
+      select count(*) as messages, count(case when failures > 0 then 1 end) as failing
+      from outbox where ${PENDING}`.execute(this.db);
+    return rows[0] as { messages: number; failing: number };
+  }
+
+  async update(id: number, changes: Partial<OutboxRow>): Promise<void> {
+    await this.db.updateTable("outbox").set(changes).where("id", "=", id).execute();
+  }
+
+  /** Stays pending if the subject changed while `row` was on its way. */
+  async delivered(row: OutboxRow, changes: Partial<OutboxRow>): Promise<void> {
+    const pending = sql<boolean>`case when revision > ${row.revision} then 1 else 0 end`;
+    await this.db
+      .updateTable("outbox")
+      .set({ unclearSince: null, failures: 0, ...changes, pending })
+      .where("id", "=", row.id)
+      .execute();
+  }
+
+  /** For a new destination, where no earlier post exists: posts `keys` and the `latest` messages again. */
+  async startOver(keys: readonly string[], latest: number): Promise<void> {
+    const unsent = { ts: null, channelId: null, unclearSince: null, classic: false, notBefore: 0, failures: 0 };
+    await this.db.updateTable("outbox").set(unsent).execute();
+    const recent = await this.db.selectFrom("outbox").select("key").orderBy("id", "desc").limit(latest).execute();
+    for (const key of [...keys, ...recent.map((row) => row.key)]) await this.revise(key);
+  }
+}

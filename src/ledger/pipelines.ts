@@ -1,0 +1,23 @@
+import type { PipelineRecord } from "../model/records.js";
+import type { Db } from "./tables.js";
+
+export class Pipelines {
+  constructor(private readonly db: Db) {}
+
+  all(): Promise<PipelineRecord[]> {
+    return this.db.selectFrom("pipelines").selectAll().orderBy("name").execute();
+  }
+
+  get(name: string): Promise<PipelineRecord | undefined> {
+    return this.db.selectFrom("pipelines").selectAll().where("name", "=", name).executeTakeFirst();
+  }
+
+  /** Adds the pipeline, or changes only the given fields. */
+  async save(pipeline: Pick<PipelineRecord, "name" | "engine"> & Partial<PipelineRecord>): Promise<void> {
+    await this.db
+      .insertInto("pipelines")
+      .values(pipeline)
+      .onConflict((conflict) => conflict.column("name").doUpdateSet(pipeline))
+      .execute();
+  }
+}

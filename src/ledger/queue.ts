@@ -1,0 +1,71 @@
+import { sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { Db, QueuedStep } from "./tables.js";
+
+// Written out, not bound, so that the planner can use the partial index.
+const READY = sql<boolean>`ready = 1`;
+
+/** Steps as work to be claimed. A step is `ready` only while it waits with nothing in its way but time. */
+export class Queue {
+  constructor(private readonly db: Db) {}
+
+  /** Jumps from one pipeline to the next in the index, so that a long backfill is not read through. */
+  async pipelinesWithWork(): Promise<string[]> {
+    const { rows } = await sql<{ name: string }>`
+      with recursive busy (name) as (
+        select min(pipeline) from steps where ${READY}
+        union all
+        select (select min(pipeline) from steps where ${READY} and pipeline > busy.name) from busy where name is not null
+      ) select name from busy where name is not null`.execute(this.db);
+    return rows.map((row) => row.name);
+  }
+
+  /** Live windows before backfills, and then oldest first. */
+  next(
+    pipeline: string,
+    now: Instant,
+    page: { limit: number; offset: number },
+    requestId?: number,
+  ): Promise<QueuedStep[]> {
+    const query = this.db
+      .selectFrom("steps")
+      .selectAll()
+      .where(READY)
+      .where("pipeline", "=", pipeline)
+      .where("notBefore", "<=", now)
+      .orderBy("priority")
+      .orderBy("address")
+      .orderBy("position")
+      .limit(page.limit)
+      .offset(page.offset);
+    if (requestId === undefined) return query.execute();
+    const requested = sql<boolean>`exists (
+      select 1 from "requestWindows" where "requestId" = ${requestId} and "windowId" = steps."windowId")`;
+    return query.where(requested).execute();
+  }
+
+  /** Waiting for other steps of the window. */
+  heldBack(windowId: number): Promise<QueuedStep[]> {
+    return this.db
+      .selectFrom("steps")
+      .selectAll()
+      .where("windowId", "=", windowId)
+      .where("state", "=", "waiting")
+      .where("ready", "=", false)
+      .execute();
+  }
+
+  /** Claimed by any process. */
+  leased(): Promise<QueuedStep[]> {
+    return this.db.selectFrom("steps").selectAll().where("leaseToken", "is not", null).execute();
+  }
+
+  /** The step, if the token still holds it. A stalled worker can wake after its step was handed on. */
+  heldBy(leaseToken: string): Promise<QueuedStep | undefined> {
+    return this.db.selectFrom("steps").selectAll().where("leaseToken", "=", leaseToken).executeTakeFirst();
+  }
+
+  async renew(tokens: readonly string[], leaseUntil: Instant): Promise<void> {
+    await this.db.updateTable("steps").set({ leaseUntil }).where("leaseToken", "in", tokens).execute();
+  }
+}

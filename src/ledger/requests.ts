@@ -1,0 +1,66 @@
+import type { Request } from "../model/request.js";
+import type { Status } from "../model/status.js";
+import type { Db } from "./tables.js";
+
+/** A request without its plans, which can be large. */
+export type RequestHead = Omit<Request, "plans">;
+
+const HEAD = ["id", "key", "actor", "command", "state", "batch", "createdAt"] as const;
+
+export interface Progress {
+  readonly status: Status;
+  readonly windows: number;
+  readonly rows: number | null;
+}
+
+export class Requests {
+  constructor(private readonly db: Db) {}
+
+  async add(request: Omit<Request, "id">): Promise<Request> {
+    const { id } = await this.db.insertInto("requests").values(request).returning("id").executeTakeFirstOrThrow();
+    return { ...request, id };
+  }
+
+  async update(id: number, changes: Partial<Request>): Promise<void> {
+    await this.db.updateTable("requests").set(changes).where("id", "=", id).execute();
+  }
+
+  get(id: number): Promise<Request | undefined> {
+    return this.db.selectFrom("requests").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  head(id: number): Promise<RequestHead | undefined> {
+    return this.db.selectFrom("requests").select(HEAD).where("id", "=", id).executeTakeFirst();
+  }
+
+  withKey(key: string): Promise<Request | undefined> {
+    return this.db.selectFrom("requests").selectAll().where("key", "=", key).executeTakeFirst();
+  }
+
+  async follow(requestId: number, windowIds: readonly number[]): Promise<void> {
+    for (const windowId of new Set(windowIds)) {
+      await this.db.insertInto("requestWindows").values({ requestId, windowId }).execute();
+    }
+  }
+
+  /** The requests that have named the window, oldest first. */
+  following(windowId: number): Promise<RequestHead[]> {
+    return this.db
+      .selectFrom("requestWindows")
+      .innerJoin("requests", "id", "requestId")
+      .select(HEAD)
+      .where("windowId", "=", windowId)
+      .orderBy("id")
+      .execute();
+  }
+
+  progress(requestId: number): Promise<Progress[]> {
+    return this.db
+      .selectFrom("requestWindows")
+      .innerJoin("windows", "id", "windowId")
+      .select(({ fn }) => ["status", fn.countAll<number>().as("windows"), fn.sum<number | null>("rows").as("rows")])
+      .where("requestId", "=", requestId)
+      .groupBy("status")
+      .execute();
+  }
+}

@@ -1,0 +1,41 @@
+import type { Insertable } from "kysely";
+import type { RunRecord } from "../model/records.js";
+import type { Db, Tables } from "./tables.js";
+
+export class Runs {
+  constructor(private readonly db: Db) {}
+
+  private get all() {
+    return this.db.selectFrom("runs").selectAll();
+  }
+
+  add(run: Insertable<Tables["runs"]>): Promise<RunRecord> {
+    return this.db.insertInto("runs").values(run).returningAll().executeTakeFirstOrThrow();
+  }
+
+  async update(id: number, changes: Partial<RunRecord>): Promise<void> {
+    await this.db.updateTable("runs").set(changes).where("id", "=", id).execute();
+  }
+
+  get(id: number): Promise<RunRecord> {
+    return this.all.where("id", "=", id).executeTakeFirstOrThrow();
+  }
+
+  latest(windowId: number): Promise<RunRecord | undefined> {
+    return this.all.where("windowId", "=", windowId).orderBy("id", "desc").limit(1).executeTakeFirst();
+  }
+
+  /** Oldest first. */
+  of(windowId: number): Promise<RunRecord[]> {
+    return this.all.where("windowId", "=", windowId).orderBy("id").execute();
+  }
+
+  async endAllOf(windowId: number, endedAt: number): Promise<void> {
+    await this.db
+      .updateTable("runs")
+      .set({ state: "ended", endedAt })
+      .where("windowId", "=", windowId)
+      .where("state", "in", ["queued", "open"])
+      .execute();
+  }
+}

@@ -1,0 +1,103 @@
+import type { Generated, Kysely } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { Finding, Incident } from "../model/finding.js";
+import type { AttemptRecord, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
+import type { AuditEntry, Request } from "../model/request.js";
+import type { StepResult } from "../model/result.js";
+import type { Subject } from "../model/subject.js";
+
+/** A step with what the native engine needs to queue it, claim it and commit it once. */
+export interface QueuedStep extends StepRecord {
+  readonly priority: number;
+  readonly needs: readonly string[];
+  /** Everything that it needs has ended well. */
+  readonly ready: boolean;
+  readonly connections: readonly string[];
+  /** Steps of the same name are about the same data only when this is the same too. */
+  readonly variant: string;
+  readonly notBefore: Instant;
+  /** Failed attempts in the present run. */
+  readonly tries: number;
+  readonly leaseToken: string | null;
+  readonly leaseUntil: Instant | null;
+  /** The place that only this step of this window may write. */
+  readonly target: string | null;
+  /** Recorded before a commit, and cleared when its outcome is known. */
+  readonly intent: { readonly receipt: string; readonly result: StepResult } | null;
+}
+
+export interface OutboxRow {
+  readonly id: number;
+  readonly key: string;
+  readonly subject: Subject;
+  /** Null: the default channel. */
+  readonly channel: string | null;
+  /** The key of the message in whose thread this one goes. */
+  readonly parent: string | null;
+  readonly urgent: boolean;
+  readonly revision: number;
+  /** The revision has yet to be delivered. */
+  readonly pending: boolean;
+  readonly notBefore: Instant;
+  readonly channelId: string | null;
+  readonly ts: string | null;
+  /** Set just before a post and cleared by its answer, so that a post of unknown fate is looked for first. */
+  readonly unclearSince: Instant | null;
+  readonly classic: boolean;
+  readonly failures: number;
+  readonly createdAt: Instant;
+}
+
+/** A row whose `Defaulted` columns the database fills in. */
+type Table<Row, Defaulted extends keyof Row> = Omit<Row, Defaulted> & { [Key in Defaulted]: Generated<Row[Key]> };
+
+export interface Tables {
+  pipelines: PipelineRecord;
+  windows: Table<WindowRecord & { reviewDue: boolean }, "id" | "reviewDue">;
+  runs: Table<RunRecord, "id" | "allowFewer" | "imported" | "parameters">;
+  steps: Table<
+    QueuedStep,
+    "id" | "attempts" | "priority" | "needs" | "ready" | "connections" | "variant" | "notBefore" | "tries"
+  >;
+  attempts: Table<AttemptRecord, "id">;
+  requests: Table<Request, "id">;
+  requestWindows: { requestId: number; windowId: number };
+  audit: Table<AuditEntry, "id">;
+  findings: Table<Finding, "id">;
+  incidents: Table<Incident, "id">;
+  outbox: Table<OutboxRow, "id" | "revision" | "pending" | "notBefore" | "classic" | "failures">;
+  leases: { name: string; token: string; until: Instant };
+  marks: { key: string; data: object };
+  format: { version: number };
+}
+
+export type Db = Kysely<Tables>;
+
+/** Both dialects store these as text and as integers. A column's name has one meaning in every table. */
+export const JSON_COLUMNS: ReadonlySet<string> = new Set([
+  "connections",
+  "counts",
+  "data",
+  "engineData",
+  "error",
+  "intent",
+  "needs",
+  "parameters",
+  "plans",
+  "problem",
+  "result",
+  "schedule",
+  "subject",
+]);
+
+export const BOOLEAN_COLUMNS: ReadonlySet<string> = new Set([
+  "allowFewer",
+  "batch",
+  "classic",
+  "imported",
+  "paused",
+  "pending",
+  "ready",
+  "reviewDue",
+  "urgent",
+]);

@@ -1,0 +1,109 @@
+import { sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { WindowRecord } from "../model/records.js";
+import { deriveStatus, isActive, type Status, windowFigures } from "../model/status.js";
+import type { Period, Window } from "../model/window.js";
+import { Runs } from "./runs.js";
+import { Steps } from "./steps.js";
+import type { Db } from "./tables.js";
+
+// Written out, not bound, so that the planner can use the partial index.
+const REVIEW_DUE = sql<boolean>`"reviewDue" = 1`;
+
+export class Windows {
+  constructor(private readonly db: Db) {}
+
+  private get all() {
+    return this.db.selectFrom("windows").selectAll("windows");
+  }
+
+  get(id: number): Promise<WindowRecord> {
+    return this.all.where("id", "=", id).executeTakeFirstOrThrow();
+  }
+
+  find(pipeline: string, { start, end }: Period, event = ""): Promise<WindowRecord | undefined> {
+    return this.all
+      .where("pipeline", "=", pipeline)
+      .where("start", "=", start)
+      .where("end", "=", end)
+      .where("event", "=", event)
+      .executeTakeFirst();
+  }
+
+  /** The window's record, which is made if there is none. */
+  async open(pipeline: string, window: Window, now: Instant, event = ""): Promise<WindowRecord> {
+    const { start, end, address } = window;
+    return (
+      (await this.find(pipeline, window, event)) ??
+      this.db
+        .insertInto("windows")
+        .values({ pipeline, start, end, address, event, status: "missing", updatedAt: now })
+        .returningAll()
+        .executeTakeFirstOrThrow()
+    );
+  }
+
+  /** Oldest first. */
+  addressedIn(pipeline: string, range: Period, limit: number): Promise<WindowRecord[]> {
+    return this.all
+      .where("pipeline", "=", pipeline)
+      .where("address", ">=", range.start)
+      .where("address", "<", range.end)
+      .orderBy("address")
+      .limit(limit)
+      .execute();
+  }
+
+  /** Newest first. */
+  latest(
+    pipeline: string,
+    limit: number,
+    only: { readonly before?: Instant; readonly status?: Status } = {},
+  ): Promise<WindowRecord[]> {
+    let query = this.all.where("pipeline", "=", pipeline);
+    if (only.before !== undefined) query = query.where("address", "<", only.before);
+    if (only.status) query = query.where("status", "=", only.status);
+    return query.orderBy("address", "desc").orderBy("id", "desc").limit(limit).execute();
+  }
+
+  /** Oldest first. */
+  withStatus(statuses: readonly Status[], pipeline?: string): Promise<WindowRecord[]> {
+    const query = this.all.where("status", "in", statuses).orderBy("address");
+    return (pipeline === undefined ? query : query.where("pipeline", "=", pipeline)).execute();
+  }
+
+  /** Oldest first. */
+  ofRequest(requestId: number): Promise<WindowRecord[]> {
+    return this.all
+      .innerJoin("requestWindows", "windowId", "id")
+      .where("requestId", "=", requestId)
+      .orderBy("address")
+      .execute();
+  }
+
+  /**
+   * Derives the window's status and figures again and marks it for review.
+   * Every change to its runs or steps ends with this, in the same transaction.
+   */
+  async refresh(id: number, now: Instant): Promise<Status> {
+    const steps = new Steps(this.db);
+    const status = deriveStatus(await new Runs(this.db).latest(id), await steps.statesIn(id));
+    // Summing after each of hundreds of steps would take quadratic time.
+    const figures = isActive(status) ? {} : windowFigures(await steps.of(id));
+    await this.db
+      .updateTable("windows")
+      .set({ status, ...figures, updatedAt: now, reviewDue: true })
+      .where("id", "=", id)
+      .execute();
+    return status;
+  }
+
+  /** Oldest first. */
+  dueForReview(limit: number): Promise<WindowRecord[]> {
+    return this.all.where(REVIEW_DUE).orderBy("address").limit(limit).execute();
+  }
+
+  async setReviewDue(id: number, reviewDue: boolean): Promise<void> {
+    await this.db.updateTable("windows").set({ reviewDue }).where("id", "=", id).execute();
+  }
+}

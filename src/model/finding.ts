@@ -1,0 +1,58 @@
+import type { Instant } from "./clock.js";
+import type { Problem } from "./problem.js";
+
+export type FindingKind =
+  | "failure"
+  | "volume"
+  | "missing-value"
+  | "late"
+  | "late-data"
+  | "slow"
+  | "schema"
+  | "skipped"
+  | "warning"
+  | "stopped-trigger"
+  | "blocked"
+  | "runtime-offline"
+  | "blind";
+
+/** Severe findings alert. Mild ones wait for the digest. Information is only shown beside its window. */
+export type Severity = "severe" | "mild" | "info";
+
+/** What a check reports. Within one scope, a finding is identified by its kind, step and value. */
+export interface FindingDraft {
+  readonly kind: FindingKind;
+  readonly severity: Severity;
+  readonly step?: string | null;
+  readonly value?: string | null;
+  readonly problem: Problem;
+}
+
+/** What findings are about: one window, else one pipeline, else one factory. */
+export interface FindingScope {
+  readonly windowId?: number | null;
+  readonly pipeline?: string | null;
+  readonly factory?: string | null;
+}
+
+export interface Finding extends Required<FindingDraft>, Required<FindingScope> {
+  readonly id: number;
+  readonly state: "open" | "resolved" | "dismissed";
+  /** The request or run that brought this trouble. People are notified once for each wave. */
+  readonly wave: string;
+  readonly incidentId: number | null;
+  /** The window's rows when the trouble was found. */
+  readonly rowsBefore: number | null;
+  readonly openedAt: Instant;
+  readonly closedAt: Instant | null;
+}
+
+export interface Incident {
+  readonly id: number;
+  /** Severe findings with the same key join the same open incident. */
+  readonly key: string;
+  readonly channel: string | null;
+  readonly firstWave: string;
+  readonly openedAt: Instant;
+  readonly closedAt: Instant | null;
+}

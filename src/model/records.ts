@@ -1,0 +1,106 @@
+import type { Instant } from "./clock.js";
+import type { Counts } from "./counts.js";
+import type { Problem } from "./problem.js";
+import type { StepResult } from "./result.js";
+import type { Schedule } from "./schedule.js";
+import type { Status } from "./status.js";
+import type { Json } from "./template.js";
+import type { Window } from "./window.js";
+
+export type EngineKind = "native" | "adf";
+export type Parameters = Readonly<Record<string, Json>>;
+
+/** What one engine keeps for itself. Nothing downstream reads it. */
+export type EngineData = object;
+
+export interface PipelineRecord {
+  readonly name: string;
+  readonly engine: EngineKind;
+  readonly factory: string | null;
+  /** The schedule that an engine discovered. A native pipeline's is in the configuration. */
+  readonly schedule: Schedule | null;
+  /** Null until someone pauses or resumes it; the configuration decides until then. */
+  readonly paused: boolean | null;
+  /** The end of the last window that the schedule opened. */
+  readonly scheduledThrough: Instant | null;
+  /** Due windows before this that have no record are `unknown`, not `missing`. */
+  readonly knownSince: Instant | null;
+  readonly engineData: EngineData | null;
+}
+
+export interface WindowRecord extends Window {
+  readonly id: number;
+  readonly pipeline: string;
+  /** Tells apart events that fired at the same instant. Empty for scheduled windows. */
+  readonly event: string;
+  readonly status: Status;
+  readonly rows: number | null;
+  readonly counts: Counts | null;
+  readonly updatedAt: Instant;
+}
+
+export const LIVE = 0;
+export const BACKFILL = 1;
+
+export interface RunRecord {
+  readonly id: number;
+  readonly windowId: number;
+  readonly requestId: number | null;
+  /** `open` until the engine has nothing more to record; `unknown` when it cannot tell whether the run began. */
+  readonly state: "queued" | "open" | "ended" | "cancelled" | "unknown";
+  readonly parameters: Parameters;
+  readonly allowFewer: boolean;
+  /** History from before Rowcall was watching: reviewed without a message. */
+  readonly imported: boolean;
+  /** Set when the run failed and no step is to blame. */
+  readonly error: Problem | null;
+  readonly externalId: string | null;
+  /** Where people can look at the run. */
+  readonly url: string | null;
+  readonly engineData: EngineData | null;
+  readonly createdAt: Instant;
+  readonly startedAt: Instant | null;
+  readonly endedAt: Instant | null;
+}
+
+export type StepState = Exclude<Status, "missing">;
+
+/** `copy` and `count` steps give a window its figures. A `bookkeeping` step is shown only when it fails. */
+export type StepRole = "copy" | "count" | "action" | "bookkeeping";
+export type CopyMode = "windowed" | "incremental" | "snapshot";
+
+export interface StepRecord {
+  readonly id: number;
+  readonly windowId: number;
+  /** The run that last took this step on. */
+  readonly runId: number;
+  readonly pipeline: string;
+  readonly address: Instant;
+  readonly name: string;
+  readonly position: number;
+  readonly role: StepRole;
+  readonly mode: CopyMode | null;
+  readonly state: StepState;
+  readonly attempts: number;
+  /** From the last attempt that succeeded, so it describes what readers see even after a later failure. */
+  readonly result: StepResult | null;
+  readonly error: Problem | null;
+  /** The connection, linked service or runtime that `error` came from, when known. */
+  readonly blame: string | null;
+  readonly startedAt: Instant | null;
+  readonly endedAt: Instant | null;
+  readonly engineData: EngineData | null;
+}
+
+export interface AttemptRecord {
+  readonly id: number;
+  readonly stepId: number;
+  readonly runId: number;
+  /** `lost`: its process died or stalled, so it spends no retry. */
+  readonly outcome: "succeeded" | "failed" | "cancelled" | "lost";
+  readonly result: StepResult | null;
+  readonly error: Problem | null;
+  readonly externalId: string | null;
+  readonly startedAt: Instant;
+  readonly endedAt: Instant;
+}

@@ -1,0 +1,51 @@
+import { type Counts, sumCounts } from "./counts.js";
+import type { RunRecord, StepRecord, StepRole, StepState } from "./records.js";
+
+export type Status =
+  "waiting" | "running" | "succeeded" | "failed" | "cancelled" | "missing" | "superseded" | "unknown";
+
+export function isActive(status: Status): boolean {
+  return status === "waiting" || status === "running";
+}
+
+export function needsRepair(status: Status): boolean {
+  return status === "failed" || status === "cancelled";
+}
+
+/** The status of a window, from its latest run and the states that its steps are in. */
+export function deriveStatus(
+  run: Pick<RunRecord, "state" | "error" | "startedAt"> | undefined,
+  steps: ReadonlySet<StepState>,
+): Status {
+  if (!run) return "missing";
+  if (run.state === "unknown") return "unknown";
+  if (steps.has("running")) return "running";
+  if (run.state === "queued") return "waiting";
+  if (run.state === "open" || steps.has("waiting")) return run.startedAt === null ? "waiting" : "running";
+  if (run.error || steps.has("failed")) return "failed";
+  if (run.state === "cancelled" || steps.has("cancelled")) return "cancelled";
+  if (steps.has("unknown")) return "unknown";
+  return steps.has("superseded") && !steps.has("succeeded") ? "superseded" : "succeeded";
+}
+
+export interface Figures {
+  readonly rows: number | null;
+  readonly counts: Counts | null;
+}
+
+/** A window's figures are its copies'. Only when they have none do its count queries speak, so no row counts twice. */
+export function windowFigures(steps: readonly Pick<StepRecord, "role" | "result">[]): Figures {
+  const known = <Key extends keyof Figures>(key: Key): NonNullable<Figures[Key]>[] => {
+    const of = (role: StepRole): NonNullable<Figures[Key]>[] =>
+      steps.flatMap((step) => {
+        const figure = step.role === role ? (step.result as Figures | null)?.[key] : null;
+        return figure === null || figure === undefined ? [] : [figure];
+      });
+    return of("copy").length > 0 ? of("copy") : of("count");
+  };
+  const [rows, counts] = [known("rows"), known("counts")];
+  return {
+    rows: rows.length > 0 ? rows.reduce((total, each) => total + each) : null,
+    counts: counts.length > 0 ? sumCounts(counts) : null,
+  };
+}
