@@ -1,0 +1,56 @@
+import { createRequire } from "node:module";
+import type Holidays from "date-holidays";
+import { countryOf } from "../model/country.js";
+import type { Period } from "../model/window.js";
+
+interface Holiday extends Period {
+  readonly name: string;
+}
+
+const years = new Map<string, readonly Holiday[]>();
+
+/** The library takes a long time to load, so it waits until a count needs explaining. */
+function library(): typeof Holidays {
+  return createRequire(import.meta.url)("date-holidays");
+}
+
+/** `JP`, `Japan`, or a country and its region, such as `DE-BY`. */
+function placeOf(calendar: string): { country: string; state?: string } | undefined {
+  const country = countryOf(calendar);
+  if (country) return { country };
+  const [, code, state] = /^([A-Z]{2})[-.](\w{1,3})$/.exec(calendar.toUpperCase()) ?? [];
+  return code && countryOf(code) ? { country: code, state } : undefined;
+}
+
+export function isCalendar(calendar: string): boolean {
+  const place = placeOf(calendar);
+  if (!place) return false;
+  const known = new (library())();
+  return place.state ? place.state in (known.getStates(place.country) ?? {}) : place.country in known.getCountries();
+}
+
+function holidaysIn(calendar: string, year: number): readonly Holiday[] {
+  const place = placeOf(calendar);
+  if (!place) return [];
+  const key = `${place.country} ${place.state} ${year}`;
+  const holidays =
+    years.get(key) ??
+    new (library())(place, { types: ["public", "bank"] })
+      .getHolidays(year, "en")
+      .map(({ name, start, end }) => ({ name, start: start.getTime(), end: end.getTime() }));
+  years.set(key, holidays);
+  return holidays;
+}
+
+/** The name of a holiday, if holidays cover at least a quarter of the period. */
+export function holidayDuring(calendar: string, { start, end }: Period): string | undefined {
+  const until = Math.max(end, start + 1);
+  const year = new Date(start).getUTCFullYear();
+  const overlap = (holiday: Holiday): number => Math.min(until, holiday.end) - Math.max(start, holiday.start);
+  const during = [year - 1, year, year + 1]
+    .flatMap((each) => holidaysIn(calendar, each))
+    .filter((holiday) => overlap(holiday) > 0)
+    .sort((a, b) => overlap(b) - overlap(a));
+  const covered = during.reduce((sum, holiday) => sum + overlap(holiday), 0);
+  return covered >= (until - start) / 4 ? during[0]?.name : undefined;
+}

@@ -1,0 +1,175 @@
+import { DAY, type Instant } from "../model/clock.js";
+import { type Counts, countOf, MAX_COUNTED_VALUES, totalOf } from "../model/counts.js";
+import { assess, type Circumstances } from "./assess.js";
+import { type Baseline, pack, type StepState, unpack } from "./baseline.js";
+import { findingsOf, type VolumeFinding } from "./findings.js";
+import { median } from "./median.js";
+import { momentOf } from "./moment.js";
+import { type Assessment, absorb, newSeries } from "./series.js";
+import { isAlarm, type Sensitivity, type Verdict } from "./verdict.js";
+
+export interface VolumeWindow {
+  readonly address: Instant;
+  /** In milliseconds; 0 for a run that covers no period. */
+  readonly length: number;
+  /** Where the period starts, if not at the address. */
+  readonly start?: Instant;
+  readonly rows: number | null;
+  readonly counts: Counts | null;
+  /** `rows` and `counts` are running totals. */
+  readonly cumulative?: boolean;
+  /** The findings that a person marked as expected, by value; null is the total. */
+  readonly expected?: readonly (string | null)[];
+}
+
+export interface VolumeSettings {
+  readonly timezone?: string;
+  readonly sensitivity?: Sensitivity;
+  /** A series that neither has nor expects this many rows is not flagged. */
+  readonly minRows?: number;
+  /** The calendar for the total and for values that are not countries. */
+  readonly holidays?: string;
+}
+
+export interface Judgement {
+  /** Undefined when the rows are unknown, and for the first of a series of running totals. */
+  readonly total: Verdict | undefined;
+  /** Every value that the window has or the baseline knows. */
+  readonly values: readonly Verdict[];
+  /** The alarms, one a cause, worst first. */
+  readonly findings: readonly VolumeFinding[];
+  /** What the expectations are particular to: 1 is Monday; null where windows are too far apart for it. */
+  readonly weekday: number | null;
+  readonly hour: number | null;
+}
+
+const RECENT_WINDOWS = 9;
+/** Before this many windows, a value seen for the first time is no news. */
+const WINDOWS_BEFORE_NEW = 7;
+const FORGET_AFTER = 100 * DAY;
+
+/** One step's baseline, unpacked. Give it windows in the order of their addresses. */
+export class VolumeCheck {
+  readonly #state: StepState;
+  readonly #settings: VolumeSettings;
+
+  constructor(baseline: Baseline | undefined, settings: VolumeSettings = {}) {
+    this.#state = unpack(baseline);
+    this.#settings = settings;
+  }
+
+  /** Judges a window without learning from it. */
+  peek(window: VolumeWindow): Judgement {
+    return this.#assess(window).judgement;
+  }
+
+  /** Judges a window against the earlier ones, then learns from it. */
+  judge(window: VolumeWindow): Judgement {
+    const state = this.#state;
+    const { judgement, assessments, given } = this.#assess(window);
+    for (const assessment of assessments) {
+      const { value, actual } = assessment.verdict;
+      const series = state.series.get(value) ?? newSeries(actual, window.address);
+      absorb(series, given.moment, assessment);
+      state.series.set(value, series);
+    }
+    state.gaps = this.#gapsWith(window);
+    state.lengths = [...state.lengths, window.length].slice(-RECENT_WINDOWS);
+    state.lastAddress = window.address;
+    state.running = window.cumulative ? { rows: rowsOf(window), counts: window.counts } : undefined;
+    if (judgement.values.length > 0) state.countedWindows++;
+    this.#forget(window.address - Math.max(FORGET_AFTER, 12 * given.moment.pace));
+    return judgement;
+  }
+
+  baseline(): Baseline {
+    return pack(this.#state);
+  }
+
+  #assess(window: VolumeWindow): { judgement: Judgement; assessments: Assessment[]; given: Circumstances } {
+    const state = this.#state;
+    const given = this.#circumstances(window);
+    let assessments = this.#countsToJudge(window).map(([value, count]): Assessment => {
+      const known = state.series.get(value);
+      const assessment = assess(known ?? newSeries(count, window.address), value, count, given);
+      const isNew = !known && value !== null && state.countedWindows >= WINDOWS_BEFORE_NEW;
+      return isNew ? { ...assessment, verdict: { ...assessment.verdict, flag: "new" } } : assessment;
+    });
+    let judgement = judgementOf(assessments, given);
+    if (window.expected?.length) {
+      const marked = judgement.findings
+        .map(({ value, covers }) => [value, ...covers])
+        .filter((group) => window.expected?.includes(group[0] ?? null));
+      const expected = new Set([...window.expected, ...marked.flat()]);
+      assessments = assessments.map((each) => (expected.has(each.verdict.value) ? asExpected(each) : each));
+      judgement = judgementOf(assessments, given);
+    }
+    return { judgement, assessments, given };
+  }
+
+  #gapsWith({ address }: VolumeWindow): number[] {
+    const { gaps, lastAddress = address } = this.#state;
+    return address > lastAddress ? [...gaps, address - lastAddress].slice(-RECENT_WINDOWS) : gaps;
+  }
+
+  #circumstances(window: VolumeWindow): Circumstances {
+    const { timezone = "UTC", sensitivity = "normal", minRows = 0, holidays } = this.#settings;
+    const { address, length, start = address } = window;
+    const usualLength = median(this.#state.lengths) || length;
+    const pace = usualLength || (median(this.#gapsWith(window)) ?? DAY);
+    const stretch = length > 0 ? length / usualLength : 1;
+    const period = { start, end: start + length };
+    return { moment: momentOf(address, pace, timezone), period, stretch, sensitivity, minRows, holidays };
+  }
+
+  #countsToJudge(window: VolumeWindow): [value: string | null, count: number][] {
+    const { running, series } = this.#state;
+    const before = window.cumulative ? running : { rows: 0, counts: {} };
+    const rows = rowsOf(window);
+    const total: [null, number][] = rows !== null && before?.rows != null ? [[null, rows - before.rows]] : [];
+    const [now, then] = [window.counts, before?.counts];
+    if (!now || !then) return total;
+    const values = new Set([...series.keys(), ...Object.keys(now).sort()].filter((value) => value !== null));
+    const counted = [...values].map((value): [string, number] => [value, countOf(now, value) - countOf(then, value)]);
+    return [...total, ...counted.filter(([value, count]) => count > 0 || series.has(value))];
+  }
+
+  /** Keeps the state bounded where values come and go. */
+  #forget(idleSince: Instant): void {
+    const { series } = this.#state;
+    for (const [value, { lastRowsAt }] of series) if (value !== null && lastRowsAt < idleSince) series.delete(value);
+    if (series.size <= MAX_COUNTED_VALUES + 1) return;
+    const latestFirst = [...series]
+      .filter(([value]) => value !== null)
+      .sort(([, a], [, b]) => b.lastRowsAt - a.lastRowsAt);
+    for (const [value] of latestFirst.slice(MAX_COUNTED_VALUES)) series.delete(value);
+  }
+}
+
+/** Judges one window against a stored baseline, and gives the baseline to store for the next. */
+export function judgeWindow(
+  baseline: Baseline | undefined,
+  window: VolumeWindow,
+  settings?: VolumeSettings,
+): Judgement & { readonly baseline: Baseline } {
+  const check = new VolumeCheck(baseline, settings);
+  return { ...check.judge(window), baseline: check.baseline() };
+}
+
+function rowsOf({ rows, counts }: VolumeWindow): number | null {
+  return rows ?? (counts && totalOf(counts));
+}
+
+function asExpected(assessment: Assessment): Assessment {
+  const { verdict } = assessment;
+  if (!isAlarm(verdict)) return assessment;
+  const excuse = { kind: "marked" } as const;
+  return { ...assessment, verdict: { ...verdict, flag: "ok", severity: "info", continuing: false, excuse } };
+}
+
+function judgementOf(assessments: readonly Assessment[], { moment }: Circumstances): Judgement {
+  const verdicts = assessments.map(({ verdict }) => verdict);
+  const total = verdicts.find(({ value }) => value === null);
+  const values = verdicts.filter(({ value }) => value !== null);
+  return { total, values, findings: findingsOf(total, values), weekday: moment.weekday, hour: moment.hour };
+}
