@@ -3,23 +3,27 @@ import { checks } from "./checks.js";
 import { adfSettings } from "./factories.js";
 import { notify } from "./notify.js";
 import { retry, step } from "./steps.js";
-import { duration, positive, text } from "./values.js";
+import { duration, positive, positiveDuration, text, timezone } from "./values.js";
 
 export const schedule = z.strictObject({
   every: text.optional(),
   cron: text.optional(),
-  onFile: z.strictObject({ connection: text, path: text, poll: duration.prefault("10s") }).optional(),
+  onFile: z.strictObject({ connection: text, path: text, poll: positiveDuration.prefault("10s") }).optional(),
   start: text.optional(),
   end: text.optional(),
-  timezone: text.optional(),
+  timezone: timezone.optional(),
   delay: duration.prefault("0s"),
   catchUp: z.int().min(0).default(200),
 });
 
-export const parameter = z.strictObject({
-  type: z.enum(["string", "int", "float", "bool", "array", "object"]).default("string"),
-  default: z.json().optional(),
-});
+export const parameter = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("string").optional().default("string"), default: z.string().optional() }),
+  z.strictObject({ type: z.literal("int"), default: z.int().optional() }),
+  z.strictObject({ type: z.literal("float"), default: z.number().optional() }),
+  z.strictObject({ type: z.literal("bool"), default: z.boolean().optional() }),
+  z.strictObject({ type: z.literal("array"), default: z.array(z.json()).optional() }),
+  z.strictObject({ type: z.literal("object"), default: z.record(z.string(), z.json()).optional() }),
+]);
 
 export const pipeline = z.strictObject({
   schedule: schedule.optional(),
@@ -27,7 +31,7 @@ export const pipeline = z.strictObject({
   parameters: z.record(text, parameter).default({}),
   concurrency: positive.default(4),
   retry: retry.prefault({}),
-  timeout: duration.prefault("12h"),
+  timeout: positiveDuration.prefault("12h"),
   countBy: text.optional(),
   checks: checks.prefault({}),
   notify: notify.prefault({}),
@@ -35,5 +39,6 @@ export const pipeline = z.strictObject({
   ...adfSettings,
 });
 
+export type ScheduleSettings = z.output<typeof schedule>;
 export type Parameter = z.output<typeof parameter>;
 export type PipelineEntry = z.output<typeof pipeline>;

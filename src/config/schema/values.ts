@@ -1,14 +1,24 @@
 import { z } from "zod";
-import { DAY, HOUR, MINUTE, SECOND } from "../../model/clock.js";
-
-const UNITS: Readonly<Record<string, number>> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+import { parseDuration } from "../../windows/durations.js";
+import { isTimeZone, timeZoneAdvice } from "../time-zones.js";
 
 export const text = z.string().min(1);
 
-/** Milliseconds, written as `30s`, `5m`, `1h` or `2d`. */
-export const duration = z
-  .string()
-  .regex(/^\d+(ms|s|m|h|d|w)$/)
-  .transform((written) => Number.parseInt(written, 10) * (UNITS[written.replace(/\d/g, "")] as number));
+function milliseconds(written: string): number | undefined {
+  const [, count] = /^(\d{1,9}) ?ms$/i.exec(written) ?? /^(0) ?[a-z]*$/i.exec(written) ?? [];
+  return count === undefined ? parseDuration(written) : Number(count);
+}
+
+/** Milliseconds, written as `30s`, `5 min`, `1h30m` or `2d`. */
+export const duration = z.string().transform((written, context) => {
+  const value = milliseconds(written);
+  if (value !== undefined) return value;
+  context.addIssue("Not a duration. Write a whole number and a unit, such as 30s, 5m, 1h30m or 2d.");
+  return z.NEVER;
+});
+
+export const positiveDuration = duration.refine((value) => value > 0, "Must be longer than zero.");
 
 export const positive = z.int().positive();
+
+export const timezone = z.string().refine(isTimeZone, { error: ({ input }) => timeZoneAdvice(String(input)) });

@@ -1,0 +1,98 @@
+import { dirname, resolve } from "node:path";
+import type { Config, Pipeline } from "./config.js";
+import type { Reading } from "./conform.js";
+import { inEnvironment } from "./environment.js";
+import { Layers } from "./layers.js";
+import { locateConnections, locateState } from "./locations.js";
+import type { Path } from "./mistake.js";
+import { MistakeLog } from "./mistake-log.js";
+import { parse } from "./parse.js";
+import { readText } from "./read-text.js";
+import { readYaml } from "./read-yaml.js";
+import { RULES } from "./rules/all.js";
+import type { Draft, Inspection } from "./rules/rule.js";
+import { resolveSchedule } from "./schedule.js";
+import { pipeline } from "./schema/pipeline.js";
+import { file as fileSchema, type Root } from "./schema/root.js";
+import { secretsIn } from "./secrets.js";
+import { settingsLookup } from "./settings.js";
+import { childOf, entriesOf, placeOf, section, type Tree, without } from "./tree.js";
+import { Variables } from "./variables.js";
+
+export { ConfigError } from "./mistake.js";
+
+export interface LoadOptions {
+  readonly file: string;
+  /** The entry of `environments` to merge in. */
+  readonly env?: string;
+  readonly variables?: NodeJS.ProcessEnv;
+}
+
+/** Reads and checks a `rowcall.yml`. Throws a `ConfigError` that lists every mistake. */
+export function loadConfig({ file, env, variables: environment = process.env }: LoadOptions): Config {
+  const log = new MistakeLog(file);
+  const yaml = readYaml(readText(file), log.note);
+  const written = yaml && inEnvironment(yaml, env, log.note);
+  if (!written) throw log.toError();
+
+  const folder = dirname(resolve(file));
+  const variables = new Variables(folder, environment);
+  const reading: Reading = { variables, note: log.note };
+  const layers = new Layers(written, (text) => variables.fill(text, () => {}));
+  const tree = withLayers(written, layers);
+  const { value: root, dropped } = parse(fileSchema, tree, reading);
+  const defaults = parse(pipeline, layers.ofDiscovered("", undefined), reading).value;
+  if (!root) throw log.toError();
+  for (const path of dropped) log.markWrong(path);
+
+  const report = (path: Path, message: string): void => {
+    if (log.isSound(path)) log.note(placeOf(tree, path), message);
+  };
+  const entries = resolveEntries(root, report, log);
+  const config: Draft = {
+    ...root,
+    file: resolve(file),
+    state: locateState(root.state, folder, env),
+    connections: locateConnections(root.connections, folder),
+    pipelines: new Map([...entries].filter(([name]) => isNative(name, entries, log))),
+    entries,
+  };
+  const inspection: Inspection = {
+    config,
+    report,
+    namesAt: (path) => [...entriesOf(path.reduce(childOf, tree)).keys()],
+    isSound: (path) => log.isSound(path),
+  };
+  for (const rule of RULES) rule(inspection);
+
+  const secrets = secretsIn({ ...root, defaults }, variables.used);
+  if (log.any) throw log.toError(secrets);
+  const { entries: _entries, ...settings } = config;
+  return { ...settings, secrets, settingsOf: settingsLookup(config, layers, reading) };
+}
+
+function withLayers(written: Tree, layers: Layers): Tree {
+  const rest = without(written, (key) => key === "defaults");
+  const pipelines = childOf(written, "pipelines");
+  if (pipelines?.kind !== "section") return rest;
+  const entries = [...pipelines.entries].map(([name, entry]) => [name, layers.ofEntry(name, entry)] as const);
+  return section(rest, [...entriesOf(rest), ["pipelines", section(pipelines, entries)]]);
+}
+
+function resolveEntries(root: Root, report: Inspection["report"], log: MistakeLog): Map<string, Pipeline> {
+  const entries = new Map<string, Pipeline>();
+  for (const [name, entry] of Object.entries(root.pipelines)) {
+    const at = ["pipelines", name, "schedule"];
+    const schedule = resolveSchedule(entry.schedule, root.timezone, (path, message) =>
+      report([...at, ...path], message),
+    );
+    if (!schedule) log.markWrong(at);
+    const notify = { ...entry.notify, success: entry.notify.success ?? "each" };
+    entries.set(name, { ...entry, name, notify, schedule: schedule ?? { kind: "demand", timezone: root.timezone } });
+  }
+  return entries;
+}
+
+function isNative(name: string, entries: ReadonlyMap<string, Pipeline>, log: MistakeLog): boolean {
+  return entries.get(name)?.factory === undefined && log.isSound(["pipelines", name, "factory"]);
+}
