@@ -1,4 +1,147 @@
-import type { StoreProblems } from "../../../../src/model/problems/stores.js";
+import type { JsonFault, StoreProblems } from "../../../../src/model/problems/stores.js";
 import type { Explainers } from "../../explanation.js";
 
-export const storeProblems: Explainers<StoreProblems> = {};
+const JSON_FAULTS: Record<JsonFault, string> = {
+  unexpected: "this character is not valid JSON here",
+  unfinished: "the line ends before its object does",
+  escape: "the backslash does not begin a JSON escape",
+  number: "the number is not written as JSON requires",
+  control: "a string holds a tab or another control character that is not escaped",
+  depth: "values are nested more than 256 deep",
+  notObject: "the line does not begin a JSON object",
+  utf8: "the line is not UTF-8",
+};
+
+export const storeProblems: Explainers<StoreProblems> = {
+  connectionUnfit: ({ connection, type, access }) => ({
+    cause: `A copy cannot ${access === "read" ? "read from" : "write to"} ${connection}, which is a ${type} connection.`,
+    fix: `Name a file store or a SQL database in ${access === "read" ? "from" : "to"}.connection.`,
+  }),
+  settingMissing: ({ connection, setting }) => ({
+    cause: `Connection ${connection} cannot be used without ${setting}.`,
+    fix: `Add ${setting} in rowcall.yml.`,
+  }),
+  storeFailed: ({ connection, detail }) => ({
+    cause: `Connection ${connection} failed: ${detail}.`,
+    fix: "Rerun. If it fails the same way, check the health of the store.",
+  }),
+
+  pathRefused: ({ path, limit }) => ({
+    cause: `"${path}" cannot be used as the path of a file.`,
+    fix: `End it with a file name, use no ".." and no control characters, and keep it within ${limit} characters.`,
+  }),
+  pathBlocked: ({ connection, path }) => ({
+    cause: `${path} cannot be written in ${connection}: it is a folder, or one of its folders is a file.`,
+    fix: "Move what is in the way, or change to.path.",
+  }),
+  fileMissing: ({ connection, path }) => ({
+    cause: `There is no file ${path} in ${connection}.`,
+    fix: "Check the path and its letter case, or rerun once the file has arrived.",
+  }),
+  fileChanged: ({ connection, path }) => ({
+    cause: `Something else wrote ${path} in ${connection} during this copy. Its version was left in place.`,
+    fix: "Make sure that no other job writes this path, then rerun.",
+  }),
+  diskFull: ({ connection, path }) => ({
+    cause: `The disk of ${connection} filled up while ${path} was being written.`,
+    fix: "Free some space, then rerun.",
+  }),
+  folderDenied: ({ connection, path, access }) => ({
+    cause: `Rowcall may not ${access} ${path} in ${connection}.`,
+    fix: `Give the user that Rowcall runs as permission to ${access} in that folder, then rerun.`,
+  }),
+
+  gzipInvalid: ({ file }) => ({
+    cause: `${file} is cut short or is not a gzip file.`,
+    fix: "Have the file delivered again, or drop .gz from its name if it is not compressed.",
+  }),
+  jsonLineInvalid: ({ file, line, column, fault }) => ({
+    cause: `${file}, line ${line}, column ${column}: ${JSON_FAULTS[fault]}.`,
+    fix:
+      fault === "utf8"
+        ? "Save the file as UTF-8, or name its encoding in from.encoding."
+        : "Correct the file so that each line is one JSON object, or set skipBadRows: true to leave such lines out.",
+  }),
+  jsonLineTooLong: ({ file, line, limitMiB }) => ({
+    cause: `Line ${line} of ${file} is longer than the limit of ${limitMiB} MiB.`,
+    fix: "Write one JSON object on each line.",
+  }),
+  rowsWithoutTime: ({ field }) => ({
+    cause: `Some rows have no readable time in ${field}, so no window copies them.`,
+    fix: `Check the field's name. Give those rows an ISO 8601 time or epoch seconds or milliseconds in ${field}, or exclude them with a query.`,
+  }),
+  windowByWithoutPeriod: ({ field }) => ({
+    cause: `This run covers no period of time, so windowBy: ${field} would select nothing.`,
+    fix: "Give the pipeline a schedule and backfill a window, or remove windowBy to copy everything.",
+  }),
+
+  storeAddressInvalid: ({ connection, example }) => ({
+    cause: `The address or connection string of ${connection} cannot be read.`,
+    fix: `Copy it again from the Azure portal. An address looks like ${example}.`,
+  }),
+  storeAddressInsecure: ({ connection }) => ({
+    cause: `Connection ${connection} uses http://, which would send data and credentials unencrypted.`,
+    fix: "Use https://. Plain http:// is accepted only for an emulator on this machine.",
+  }),
+  storeKeyNeeded: ({ connection }) => ({
+    cause: `Connection ${connection} has no key, and Entra ID is never used over http://.`,
+    fix: "Add the emulator's key or connection string.",
+  }),
+  storeKeyRefused: ({ connection }) => ({
+    cause: `Azure did not accept the credentials of ${connection}: the key, SAS or token is wrong or has expired.`,
+    fix: "Put the current key or connection string in the connection's settings, restart Rowcall and rerun.",
+  }),
+  storeSignInFailed: ({ connection }) => ({
+    cause: `Rowcall could not sign in to Entra ID for ${connection}.`,
+    fix: "Assign a managed identity, set AZURE_TENANT_ID, AZURE_CLIENT_ID and a current AZURE_CLIENT_SECRET, or run az login. Or give the connection a key.",
+  }),
+  storeDenied: ({ connection, access, target, role }) => ({
+    cause: `Connection ${connection} may not ${access} ${target}.`,
+    fix: `Give Rowcall's identity the role ${role} (or its SAS permission to ${access}), wait a few minutes, then rerun.`,
+  }),
+  storeFirewalled: ({ connection }) => ({
+    cause: `The account behind ${connection} refused the request, most likely by its firewall or network rules.`,
+    fix: "Allow Rowcall's address or network under Networking in the account, check its key, then rerun.",
+  }),
+  storeUnreachable: ({ connection, host, detail }) => ({
+    cause: `Connection ${connection} got no complete answer from ${host} (${detail}).`,
+    fix: "Check the address, DNS and any private endpoint or proxy, then rerun.",
+  }),
+  storeThrottled: ({ connection }) => ({
+    cause: `The account behind ${connection} is too busy and is turning requests away.`,
+    fix: "Rerun later, or lower concurrency.",
+  }),
+  storeContainerMissing: ({ connection, container }) => ({
+    cause: `The storage account of ${connection} has no container ${container}.`,
+    fix: "Create the container, or correct its name in the connection.",
+  }),
+
+  cosmosContainerMissing: ({ connection, database, container }) => ({
+    cause: `Database ${database} of ${connection} has no container ${container}.`,
+    fix: "Correct from.container (letter case matters), or create the container.",
+  }),
+  cosmosDatabaseMissing: ({ connection, database }) => ({
+    cause: `The Cosmos DB account of ${connection} has no database ${database}.`,
+    fix: "Correct the connection's database (letter case matters).",
+  }),
+  cosmosThrottled: ({ connection, seconds }) => ({
+    cause: `Cosmos DB kept throttling ${connection} (429) and gave a partition no page for ${seconds} seconds or more.`,
+    fix: "Raise the container's throughput, or set maxRuPerSecond below what it has to spare, then rerun.",
+  }),
+  cosmosQueryRefused: ({ container, detail }) => ({
+    cause: `Cosmos DB refused the query on ${container}: ${detail}`,
+    fix: "Correct from.query; the portal's Data Explorer is a quick place to try it.",
+  }),
+  cosmosSplitDuringMerge: ({ container }) => ({
+    cause: `A partition of ${container} split while a sorted or aggregated query was running.`,
+    fix: "Rerun: the query starts again on the new partitions.",
+  }),
+  cosmosValueMisplaced: ({ position }) => ({
+    cause: `Expression ${position} in the query stands where a name is expected, and its value is not a plain name.`,
+    fix: "Write a field as c[\"@{...}\"] and a text value as '@{...}'. Expressions cannot supply SQL.",
+  }),
+  cosmosWindowByUnfit: ({ field }) => ({
+    cause: `windowBy: ${field} cannot be added to this query, which does not read straight from a container.`,
+    fix: "Remove windowBy, and compare the field with the window's bounds in the query itself.",
+  }),
+};

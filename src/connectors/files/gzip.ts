@@ -1,0 +1,45 @@
+import { pipeline } from "node:stream";
+import { promisify } from "node:util";
+import { constants, crc32, createGunzip, deflateRaw } from "node:zlib";
+import { fail } from "../../model/problem.js";
+import { errorCode } from "../stores/local-errors.js";
+import { inPieces } from "../stores/pieces.js";
+
+const deflate = promisify(deflateRaw);
+
+const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
+const LAST_BLOCK = [3, 0];
+const LEVEL = 3;
+/** Large enough that starting each piece with an empty history costs under 1% in size. */
+const PIECE_BYTES = 2 ** 19;
+/** The size of Node's thread pool. */
+const PIECES_AT_ONCE = 4;
+
+/** Compresses on several threads into one gzip member: some readers silently stop after the first. */
+export async function* gzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const running: Promise<Buffer>[] = [Promise.resolve(HEADER)];
+  let checksum = 0;
+  let length = 0;
+  for await (const piece of inPieces(chunks, PIECE_BYTES)) {
+    // A sync flush ends on a byte boundary without ending the stream, so the pieces can be joined.
+    const chunkSize = Math.max(piece.length >> 1, constants.Z_DEFAULT_CHUNK);
+    running.push(deflate(piece, { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH, chunkSize }));
+    checksum = crc32(piece, checksum);
+    length += piece.length;
+    if (running.length > PIECES_AT_ONCE) yield await (running.shift() as Promise<Buffer>);
+  }
+  const trailer = Buffer.from([...LAST_BLOCK, ...new Uint8Array(8)]);
+  trailer.writeUInt32LE(checksum, 2);
+  trailer.writeUInt32LE(length % 2 ** 32, 6);
+  yield Buffer.concat([...(await Promise.all(running)), trailer]);
+}
+
+export async function* gunzip(chunks: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<Uint8Array> {
+  try {
+    // An error on either side ends the iteration below, so the callback has nothing left to do.
+    yield* pipeline(chunks, createGunzip({ chunkSize: PIECE_BYTES }), () => {});
+  } catch (error) {
+    if (errorCode(error)?.startsWith("Z_")) fail("gzipInvalid", { file }, "data");
+    throw error;
+  }
+}

@@ -1,0 +1,150 @@
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  isDigit,
+  isSpace,
+  JsonError,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  QUOTE,
+  skipNumber,
+  skipString,
+  skipWord,
+} from "./json-tokens.js";
+import { type Member, Members, TYPE_BITS } from "./members.js";
+
+/** Twice what Cosmos DB allows. */
+export const MAX_DEPTH = 256;
+
+/** Finds a watched field in the document scanned last. */
+export type Field = () => Member | undefined;
+
+/** Checks JSON and finds where documents and watched fields lie, without building any value. */
+export class Scanner {
+  readonly members = new Members();
+  bytes: Buffer = Buffer.alloc(0);
+  /** Whether the last document has a line break between its tokens. */
+  multiline = false;
+  private words: DataView = new DataView(new ArrayBuffer(0));
+
+  watch(path: readonly string[]): Field {
+    const levels: { members: Members; member: Member }[] = [];
+    let members = this.members;
+    for (const name of path) {
+      const parent = levels.at(-1)?.member;
+      if (parent) members = parent.inner ??= new Members();
+      levels.push({ members, member: members.named(name) });
+    }
+    return () => {
+      let found: Member | undefined;
+      for (const { members, member } of levels) {
+        if (member.visit !== members.visit) return undefined;
+        found = member;
+      }
+      return found;
+    };
+  }
+
+  load(bytes: Buffer): void {
+    this.bytes = bytes;
+    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  /** Returns the end of the document that begins at `start`. */
+  document(start: number): number {
+    this.multiline = false;
+    return this.watched(start, this.members, 0);
+  }
+
+  /** Returns the end of the value that begins at `at`, watching nothing in it. */
+  value(at: number, depth = 0): number {
+    const { bytes } = this;
+    const first = bytes[at];
+    if (first === QUOTE) return skipString(bytes, this.words, at);
+    if (isDigit(first) || first === 0x2d) return skipNumber(bytes, at);
+    if (first === OPEN_OBJECT) return this.object(at, undefined, depth + 1);
+    if (first === OPEN_ARRAY) return this.array(at, depth + 1);
+    if (first === 0x74) return skipWord(bytes, at, "true");
+    if (first === 0x66) return skipWord(bytes, at, "false");
+    if (first === 0x6e) return skipWord(bytes, at, "null");
+    throw new JsonError("unexpected", at);
+  }
+
+  space(start: number): number {
+    const { bytes } = this;
+    if ((bytes[start] as number) > 0x20) return start;
+    let at = start;
+    for (; at < bytes.length && isSpace(bytes[at]); at++) {
+      if (bytes[at] === 0x0a || bytes[at] === 0x0d) this.multiline = true;
+    }
+    return at;
+  }
+
+  /** Steps over `byte` and any space after it. */
+  expect(at: number, byte: number): number {
+    if (this.bytes[at] !== byte) throw new JsonError("unexpected", at);
+    return this.space(at + 1);
+  }
+
+  private watched(at: number, members: Members, depth: number): number {
+    members.visit++;
+    return this.bytes[at] === OPEN_OBJECT ? this.object(at, members, depth + 1) : this.value(at, depth);
+  }
+
+  private array(start: number, depth: number): number {
+    if (depth > MAX_DEPTH) throw new JsonError("depth", start);
+    let at = this.space(start + 1);
+    if (this.bytes[at] === CLOSE_ARRAY) return at + 1;
+    for (;;) {
+      at = this.space(this.value(at, depth));
+      if (this.bytes[at] === CLOSE_ARRAY) return at + 1;
+      at = this.expect(at, COMMA);
+    }
+  }
+
+  private object(start: number, members: Members | undefined, depth: number): number {
+    if (depth > MAX_DEPTH) throw new JsonError("depth", start);
+    const { bytes, words } = this;
+    let at = this.space(start + 1);
+    if (bytes[at] === CLOSE_OBJECT) return at + 1;
+    let previous = members?.head;
+    for (;;) {
+      if (bytes[at] !== QUOTE) throw new JsonError("unexpected", at);
+      if (members && previous) {
+        let member = previous.next;
+        const nameStart = at;
+        if (member && this.spells(at, member)) at += member.spelling.length;
+        else {
+          at = skipString(bytes, words, at);
+          member = previous.next = members.named(JSON.parse(bytes.toString("utf8", nameStart, at)));
+        }
+        at = this.expect(this.space(at), COLON);
+        member.seen = true;
+        member.types |= TYPE_BITS[bytes[at] as number] as number;
+        member.visit = members.visit;
+        member.nameStart = nameStart;
+        member.start = at;
+        at = member.end = member.inner ? this.watched(at, member.inner, depth) : this.value(at, depth);
+        previous = member;
+      } else {
+        at = this.value(this.expect(this.space(skipString(bytes, words, at)), COLON), depth);
+      }
+      at = this.space(at);
+      if (bytes[at] === CLOSE_OBJECT) return at + 1;
+      at = this.expect(at, COMMA);
+    }
+  }
+
+  private spells(at: number, { spelling, words }: Member): boolean {
+    const { length } = spelling;
+    if (at + length > this.bytes.length) return false;
+    let index = 0;
+    for (; index + 4 <= length; index += 4) {
+      if (this.words.getInt32(at + index, true) !== words.getInt32(index, true)) return false;
+    }
+    for (; index < length; index++) if (this.bytes[at + index] !== spelling[index]) return false;
+    return true;
+  }
+}

@@ -1,0 +1,32 @@
+import { fail } from "../model/problem.js";
+import { closeClients } from "./clients.js";
+import type { Sink, SinkSpec, Source, SourceSpec } from "./feed.js";
+import { openStore } from "./stores/open-store.js";
+
+export async function openSource(spec: SourceSpec): Promise<Source> {
+  const { connection } = spec;
+  switch (connection.type) {
+    case "local":
+    case "blob":
+    case "adls":
+      return (await import("./files/file-source.js")).fileSource(await openStore(connection), spec);
+    default:
+      return fail("connectionUnfit", { connection: connection.name, type: connection.type, access: "read" });
+  }
+}
+
+export async function openSink(spec: SinkSpec): Promise<Sink> {
+  const { connection } = spec;
+  switch (connection.type) {
+    case "local":
+    case "blob":
+    case "adls":
+      return (await import("./files/file-sink.js")).fileSink(await openStore(connection), spec);
+    default:
+      return fail("connectionUnfit", { connection: connection.name, type: connection.type, access: "write" });
+  }
+}
+
+export function closeConnections(): Promise<void> {
+  return closeClients();
+}
