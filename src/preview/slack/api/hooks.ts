@@ -1,0 +1,49 @@
+// The two ways to post without a token: an incoming webhook and a response_url.
+import { MINUTE } from "../../../model/clock.js";
+import type { Context, Responder } from "../context.js";
+import type { Channel, Message } from "../model.js";
+import { refuse } from "../refusal.js";
+import type { Fields } from "../walk.js";
+import { contentOf, isTrue, threadOf } from "./content.js";
+
+const RESPONSE_URL_USES = 5;
+const RESPONSE_URL_LIFE = 30 * MINUTE;
+
+/** An app's webhook ignores channel, username and icon. */
+export function postByWebhook(secret: string, channel: Channel, args: Fields, context: Context): void {
+  if (secret !== context.secrets.webhook) refuse("no_service");
+  if (channel.isArchived) refuse("channel_is_archived");
+  context.workspace.post({ channel: channel.id, ...contentOf(args, context), ...threadOf(args, channel.id, context) });
+}
+
+function showReply(responder: Responder, args: Fields, context: Context): Message | undefined {
+  const { workspace } = context;
+  const { channel, user, isClick } = responder;
+  const original = workspace.messages.get(responder.original ?? "");
+  if (isTrue(args.delete_original)) {
+    if (original) workspace.delete(original.ts);
+    if (args.text === undefined && args.blocks === undefined) return undefined;
+  } else if (original && isTrue(args.replace_original ?? isClick)) {
+    // After a click, Slack replaces the message unless told not to.
+    return workspace.edit(original, contentOf(args, context));
+  }
+  const audience = args.response_type !== "in_channel" && { visibleTo: user };
+  return workspace.post({ channel, ...contentOf(args, context), ...threadOf(args, channel, context), ...audience });
+}
+
+/** Shows a reply that came in an acknowledgement or through a response_url. */
+export function reply(responder: Responder, args: Fields, context: Context): void {
+  const message = showReply(responder, args, context);
+  if (!message) return;
+  responder.firstReply ??= message;
+  if (!responder.isClick) responder.original = message.ts;
+  context.workspace.announce({ kind: "traffic" });
+}
+
+export function postByResponseUrl(id: string, args: Fields, context: Context): void {
+  const responder = context.responders.get(id) ?? refuse("expired_url");
+  if (context.workspace.clock.now() - responder.issuedAt > RESPONSE_URL_LIFE) refuse("expired_url");
+  if (responder.uses >= RESPONSE_URL_USES) refuse("used_url");
+  reply(responder, args, context);
+  responder.uses += 1;
+}

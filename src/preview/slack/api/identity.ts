@@ -1,0 +1,43 @@
+import type { Method } from "../context.js";
+import type { User } from "../model.js";
+import { refuse } from "../refusal.js";
+import { APP, TEAM } from "../workspace.js";
+import { needScope } from "./access.js";
+
+export function teamOf(user: User): string {
+  return user.kind === "outsider" ? TEAM.otherId : TEAM.id;
+}
+
+export const identityMethods: Readonly<Record<string, Method>> = {
+  "auth.test": (_, { url }) => ({
+    url: `${url}/`,
+    team: "Rowcall preview",
+    team_id: TEAM.id,
+    user: "rowcall",
+    user_id: APP.userId,
+    bot_id: APP.botId,
+    is_enterprise_install: false,
+  }),
+
+  "apps.connections.open": (_, { url, secrets }) => ({ url: `${url.replace("http", "ws")}/link/${secrets.socket}` }),
+
+  // No flag marks someone who shares a channel from another organisation: only their team differs.
+  "users.info": (args, context) => {
+    needScope(context, "users:read");
+    const user = context.workspace.users.get(String(args.user)) ?? refuse("user_not_found");
+    const { id, name, kind } = user;
+    const flags = {
+      deleted: false,
+      is_bot: kind === "bot",
+      is_restricted: kind === "guest",
+      is_ultra_restricted: false,
+    };
+    const profile = { real_name: name, display_name: name };
+    return { user: { id, name, real_name: name, team_id: teamOf(user), profile, ...flags } };
+  },
+
+  "usergroups.users.list": (args, context) => {
+    needScope(context, "usergroups:read");
+    return { users: context.workspace.userGroups.get(String(args.usergroup)) ?? refuse("no_such_subteam") };
+  },
+};

@@ -1,0 +1,85 @@
+// Finds the buttons and inputs in blocks, and spells what was entered as Slack does.
+import type { Button, InputBlock, KnownBlock, Option } from "@slack/types";
+import type { InputValue, InputValues } from "./model.js";
+import { type Fields, nodesOf } from "./walk.js";
+
+export interface Control<Element> {
+  readonly element: Element;
+  readonly block_id: string;
+  readonly action_id: string;
+}
+
+export type InputControl = Control<InputBlock["element"]> & { readonly label: string; readonly optional: boolean };
+
+/** Slack makes up the IDs that an app leaves out. */
+export function blockIdOf(block: KnownBlock, index: number): string {
+  return block.block_id ?? `block-${index}`;
+}
+
+export function buttonsIn(blocks: readonly KnownBlock[]): Control<Button>[] {
+  return blocks.flatMap((block, index) =>
+    (nodesOf(block).filter(({ type }) => type === "button") as unknown as Button[]).map((element, place) => ({
+      element,
+      block_id: blockIdOf(block, index),
+      action_id: element.action_id ?? `action-${place}`,
+    })),
+  );
+}
+
+export function inputsIn(blocks: readonly KnownBlock[]): InputControl[] {
+  return blocks.flatMap((block, index) => {
+    if (block.type !== "input") return [];
+    const { element, label, optional = false } = block;
+    const ids = { block_id: blockIdOf(block, index), action_id: element.action_id ?? "action-0" };
+    return [{ element, label: label.text, optional, ...ids }];
+  });
+}
+
+export function namesOf({ label, block_id, action_id }: InputControl): string[] {
+  return [block_id, label, action_id];
+}
+
+function optionOf(value: InputValue, known: readonly Option[] = []): Option | null {
+  if (typeof value === "object" && "text" in value) return value;
+  if (!value) return null;
+  const text = String(value);
+  const listed = known.find((option) => option.value === text || option.text.text === text);
+  return listed ?? { text: { type: "plain_text", text }, value: text };
+}
+
+/** The field that holds an element's state, and that state. */
+function entryOf({ element }: InputControl, value: InputValue | undefined): [string, unknown] {
+  switch (element.type) {
+    case "datepicker":
+      return ["selected_date", (value ?? element.initial_date) || null];
+    case "checkboxes": {
+      const ticked = element.options.filter((o) => value === true || (Array.isArray(value) && value.includes(o.value)));
+      return ["selected_options", value === undefined ? (element.initial_options ?? []) : ticked];
+    }
+    case "static_select":
+    case "radio_buttons":
+    case "external_select": {
+      const known = "options" in element ? element.options : [];
+      return ["selected_option", value === undefined ? (element.initial_option ?? null) : optionOf(value, known)];
+    }
+    default:
+      return ["value", (value ?? ("initial_value" in element && element.initial_value)) || null];
+  }
+}
+
+/** `view.state.values`, and the errors that Slack's own client shows in place of sending the form. */
+export function fillIn(blocks: readonly KnownBlock[], given: InputValues): { values: Fields; errors: Fields } {
+  const inputs = inputsIn(blocks);
+  const stray = Object.keys(given).find((name) => !inputs.some((input) => namesOf(input).includes(name)));
+  if (stray) throw new Error(`No input "${stray}". There are: ${inputs.map(({ label }) => label).join(", ")}.`);
+  const values: Record<string, Fields> = {};
+  const errors: Record<string, string> = {};
+  for (const input of inputs) {
+    const name = namesOf(input).find((candidate) => Object.hasOwn(given, candidate));
+    const [field, state] = entryOf(input, name === undefined ? undefined : given[name]);
+    values[input.block_id] = { [input.action_id]: { type: input.element.type, [field]: state } };
+    const isEmpty = state === null || (Array.isArray(state) && state.length === 0);
+    if (isEmpty && !input.optional) errors[input.block_id] = "Please complete this required field.";
+  }
+  return { values, errors };
+}

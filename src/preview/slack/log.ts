@@ -1,0 +1,29 @@
+import type { Call, Context } from "./context.js";
+import { InvalidPayload, Refusal } from "./refusal.js";
+import type { Fields } from "./walk.js";
+import { KEPT } from "./workspace.js";
+
+function append<Entry>(log: Entry[], entry: Entry): void {
+  if (log.push(entry) > KEPT) log.shift();
+}
+
+export function record({ calls, workspace }: Context, call: Omit<Call, "at">): void {
+  append(calls, { ...call, at: workspace.clock.now() });
+  workspace.announce({ kind: "traffic" });
+}
+
+/** Returns a refusal in place of throwing it, and keeps every payload that the validator refused. */
+export function attempt<Result>(
+  context: Context,
+  method: string,
+  payload: Fields,
+  run: () => Result,
+): Result | Refusal {
+  try {
+    return run();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error instanceof InvalidPayload) append(context.rejected, { method, payload, problems: error.problems });
+    return error;
+  }
+}
