@@ -1,4 +1,4 @@
-import { closest } from "fastest-levenshtein";
+import { nearest } from "../model/nearest.js";
 import { fail } from "../model/problem.js";
 import type { Json, TemplatePart } from "../model/template.js";
 import { Arguments } from "./arguments.js";
@@ -91,8 +91,7 @@ class Evaluation {
     const written = expression.key.kind === "literal" || isInteger(key);
     const name = written ? toText(key) : "[…]";
     const known = written && isObject(target) ? Object.keys(target) : [];
-    const nearest = known.length > 0 ? closest(name, known) : null;
-    return fail("expression-no-property", { name, of: kindOf(target), nearest });
+    return fail("expression-no-property", { name, of: kindOf(target), nearest: nearest(name, known) ?? null });
   }
 }
 

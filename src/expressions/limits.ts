@@ -10,7 +10,7 @@ export const LIMITS = {
   /** Items from one `range()`, as in Data Factory. */
   range: 100_000,
   /** Characters and items made by all the calls of one template together. */
-  size: 4_000_000,
+  size: 1_000_000,
 } as const;
 
 export function checkLimit(what: keyof typeof LIMITS, amount: number): void {

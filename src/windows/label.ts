@@ -2,7 +2,7 @@ import { DAY, HOUR, type Instant, SECOND } from "../model/clock.js";
 import type { Window } from "../model/window.js";
 import { lengthOf, startOf } from "./calendar.js";
 import { periodOf, type TypedDate } from "./dates.js";
-import { instantsShowing, offsetAt, offsetText, toWall } from "./zone.js";
+import { fromWall, instantsShowing, offsetAt, offsetText, toWall } from "./zone.js";
 
 type Precision = TypedDate["unit"];
 
@@ -31,8 +31,8 @@ function tumblingFits({ start, end }: Window, unit: Precision, timezone: string)
   const wall = toWall(start, timezone);
   if (start < period.start || start >= period.end || end < period.end) return false;
   if (unit === "month") return startOf(wall, "day") === date.wall;
-  const calendarLength = toWall(end, timezone) - wall;
-  return start - (end - start) < period.start && (unit !== "day" || wall - calendarLength < date.wall);
+  if (start - (end - start) >= period.start) return false;
+  return unit !== "day" || fromWall(wall - (toWall(end, timezone) - wall), timezone) < period.start;
 }
 
 /**
@@ -42,8 +42,10 @@ function tumblingFits({ start, end }: Window, unit: Precision, timezone: string)
 function firingFits({ start, end }: Window, unit: Precision, timezone: string): boolean {
   const calendarLength = toWall(end, timezone) - toWall(start, timezone);
   if (unit === "month") return false;
-  if (unit === "day") return calendarLength > 0 && calendarLength % DAY === 0;
-  if (unit === "hour") return end - start === HOUR && toWall(end, timezone) % HOUR === 0;
+  // A firing at the moment the clocks jump may stand in for any time that they skipped.
+  const moved = [start, end].some((at) => offsetAt(at, timezone) > offsetAt(at - 1, timezone));
+  if (unit === "day") return !moved && calendarLength > 0 && calendarLength % DAY === 0;
+  if (unit === "hour") return end - start === HOUR && calendarLength === HOUR && toWall(end, timezone) % HOUR === 0;
   return (end - start) % lengthOf(unit) === 0;
 }
 

@@ -41,7 +41,7 @@ const LIMITS = {
 const PATH_FAULTS: Readonly<Record<PathFault, string>> = {
   empty: "has an empty file or folder name",
   dots: 'has "." or ".." as a name',
-  absolute: "is absolute",
+  absolute: "is absolute, or starts with an empty value",
   backslash: "has a backslash",
   control: "has a line break or another control character",
   long: "is longer than 1,024 characters",

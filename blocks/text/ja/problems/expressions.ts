@@ -41,7 +41,7 @@ const LIMITS = {
 const PATH_FAULTS: Readonly<Record<PathFault, string>> = {
   empty: "に、空のファイル名またはフォルダー名があります",
   dots: "に、「.」または「..」という名前があります",
-  absolute: "が絶対パスになっています",
+  absolute: "が絶対パスになっているか、先頭の値が空です",
   backslash: "にバックスラッシュがあります",
   control: "に改行などの制御文字があります",
   long: "が 1,024 文字を超えています",
