@@ -1,0 +1,69 @@
+import type { InputBlock, KnownBlock, Button as SlackButton } from "@slack/types";
+import type { Button, Input } from "../doc.js";
+import type { RenderWords } from "../text/en/render.js";
+import { isWebAddress, plainText, remarks } from "./elements.js";
+import { clean, head } from "./plain.js";
+
+const MAX_BUTTONS = 25;
+const MAX_LABEL = 75;
+
+/** A shortened value or address would act on something else, so such a button is left out instead. */
+function isSendable({ action, value = "", url }: Button): boolean {
+  return action.length <= 250 && value.length <= 2000 && (url === undefined || isWebAddress(url));
+}
+
+export function buttonBlocks(buttons: readonly Button[], words: RenderWords, room: number): KnownBlock[] {
+  const elements: SlackButton[] = [];
+  let left = room;
+  for (const button of buttons.filter(isSendable)) {
+    const { action, label, value, url, style } = button;
+    const text = plainText(label, MAX_LABEL);
+    const size = text.text.length + (url?.length ?? 0);
+    if (size > left || elements.length === MAX_BUTTONS) continue;
+    left -= size;
+    const action_id = `${action}:${elements.length}`;
+    elements.push({
+      type: "button",
+      action_id,
+      text,
+      ...(value && { value }),
+      ...(url && { url }),
+      ...(style && { style }),
+    });
+  }
+  const omitted = buttons.length - elements.length;
+  const row: KnownBlock[] = elements.length > 0 ? [{ type: "actions", elements }] : [];
+  return [...row, ...remarks(omitted > 0 && words.moreButtons(omitted))];
+}
+
+export function inputBlock(input: Input): InputBlock {
+  // Slack would otherwise refuse the form until the box is ticked.
+  const optional = input.control === "checkbox" || (input.optional ?? false);
+  return {
+    type: "input",
+    block_id: input.name,
+    label: plainText(input.label, 150),
+    optional,
+    element: controlOf(input),
+  };
+}
+
+function controlOf({ name: action_id, control, label, initial = "" }: Input): InputBlock["element"] {
+  switch (control) {
+    case "text": {
+      const initial_value = head(clean(initial), 3000);
+      return { type: "plain_text_input", action_id, ...(initial_value && { initial_value }) };
+    }
+    case "date":
+      return { type: "datepicker", action_id, ...(/^\d{4}-\d\d-\d\d$/.test(initial) && { initial_date: initial }) };
+    case "search": {
+      const chosen = initial !== "" && initial.length <= MAX_LABEL;
+      const initial_option = { text: plainText(initial, MAX_LABEL), value: initial };
+      return { type: "external_select", action_id, min_query_length: 0, ...(chosen && { initial_option }) };
+    }
+    case "checkbox": {
+      const options = [{ text: plainText(label, MAX_LABEL), value: "true" }];
+      return { type: "checkboxes", action_id, options, ...(initial === "true" && { initial_options: options }) };
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { renderHome, renderMessage, renderModal } from "../../blocks/render/slack.js";
+import { renderTerminal } from "../../blocks/render/terminal.js";
+import { mentionsIn, validateMessage, validateView } from "../../src/preview/slack/validate.js";
+
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 40);
+const OWNERS = ["U012AB3CD", "W012AB3CD", "S0614TZR7"];
+
+const fragment = fc.constantFrom(
+  ...["<!channel>", "@here", "@everyone", "<@U0EVIL000>", "<!subteam^S0EVIL000>", "```", "*", "&", "<", "&amp;", "'\""],
+  ...[
+    "",
+    " ",
+    "\n",
+    "\r",
+    "\t",
+    "\0",
+    "\x1b[2J",
+    "\x9b",
+    "\u202e",
+    "\ud83d",
+    "😀",
+    "🇯🇵",
+    "👩‍👩‍👧",
+    "日本",
+    "e\u0301",
+    "word ",
+    "x",
+  ],
+);
+const short = fc.array(fragment, { maxLength: 4 }).map((pieces) => pieces.join(""));
+const long = fc.tuple(short, fc.constantFrom(10, 80, 3001)).map(([text, times]) => text.repeat(times));
+const text = fc.oneof({ arbitrary: short, weight: 6 }, long);
+/** A few distinct items, repeated up to a size that breaks a limit. */
+const many = (item, ...sizes) =>
+  fc
+    .tuple(fc.array(item, { minLength: 1, maxLength: 4 }), fc.constantFrom(0, 1, 2, 3, ...sizes))
+    .map(([items, size]) => Array.from({ length: size }, (_, index) => items[index % items.length]));
+const maybe = (value) => fc.option(value, { nil: undefined });
+const url = fc.oneof(text, fc.constantFrom("https://example.com/a?b=1&c=2", `https://example.com/${"a".repeat(2900)}`));
+const span = fc.oneof(
+  text,
+  fc.record({ bold: text }),
+  fc.record({ code: text }),
+  fc.record({ link: text, url }),
+  fc.record({ mention: fc.constantFrom(...OWNERS, "here", "!channel", "U1><!here", "") }),
+);
+const line = many(span, 8);
+const part = (kind, fields = {}) => fc.record({ kind: fc.constant(kind), ...fields });
+const point = fc.oneof({ arbitrary: fc.integer(), weight: 8 }, fc.constantFrom(null, Number.NaN, Infinity, 1e300, 0.5));
+const button = fc.record({
+  label: text,
+  action: fc.constant("rerun"),
+  value: maybe(text),
+  url: maybe(url),
+  style: maybe(fc.constant("primary")),
+});
+const anyPart = fc.oneof(
+  part("heading", { text }),
+  part("text", { lines: many(line, 30) }),
+  part("list", { items: many(line, 30), maxItems: maybe(fc.nat(5)) }),
+  part("code", { text }),
+  part("note", { line }),
+  part("divider"),
+  part("actions", { buttons: many(button, 26) }),
+  part("table", {
+    columns: many(fc.record({ title: text, align: maybe(fc.constant("right")) }), 21),
+    rows: many(many(text, 21), 101),
+    maxRows: maybe(fc.nat(200)),
+  }),
+  part("chart", {
+    title: text,
+    style: fc.constantFrom("line", "bar"),
+    labels: many(text, 21),
+    series: many(fc.record({ name: text, points: many(point, 21, 21, 21) }), 13),
+  }),
+  part("input", { label: text, control: fc.constantFrom("text", "date", "search", "checkbox"), initial: maybe(text) }),
+);
+const parts = fc.oneof({ arbitrary: fc.array(anyPart, { maxLength: 10 }), weight: 5 }, many(anyPart, 11, 101));
+const doc = fc.record({
+  summary: text,
+  parts: parts.map((all) => all.map((one, index) => (one.kind === "input" ? { ...one, name: `input${index}` } : one))),
+});
+const locale = fc.constantFrom("en", "ja");
+const check = (property) => fc.assert(property, { numRuns, endOnFailure: true });
+
+function expectHarmless(payload) {
+  expect(mentionsIn(payload).filter((id) => !OWNERS.includes(id))).toEqual([]);
+  expect(JSON.stringify(payload).match(/\\ud[89a-f]../)).toBeNull();
+}
+
+test("Slack accepts every message, and none mentions anyone by accident", () => {
+  check(
+    fc.property(doc, locale, fc.constantFrom("rich", "classic"), fc.boolean(), (doc, locale, style, interactive) => {
+      const message = renderMessage(doc, { style, locale, interactive });
+      expect(validateMessage(message)).toEqual([]);
+      expectHarmless(message);
+    }),
+  );
+});
+
+test("Slack accepts every Home tab and modal", () => {
+  check(
+    fc.property(doc, locale, text, fc.boolean(), (doc, locale, title, home) => {
+      const view = home ? renderHome(doc, locale) : renderModal(doc, { locale, title, callbackId: "details" });
+      expect(validateView(view)).toEqual([]);
+      expectHarmless({ text: "", blocks: view.blocks });
+    }),
+  );
+});
+
+test("no text can steer a terminal", () => {
+  const small = fc.record({ summary: text, parts: fc.array(anyPart, { maxLength: 2 }) });
+  check(
+    fc.property(small, locale, (doc, locale) => {
+      const output = renderTerminal(doc, { locale, color: false, width: 80 });
+      expect(output.match(/(?!\n)[\p{Control}\p{Surrogate}\u202e]/u)).toBeNull();
+    }),
+  );
+});
