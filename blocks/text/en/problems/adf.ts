@@ -1,4 +1,17 @@
 import type { AdfProblems } from "../../../../src/model/problems/adf.js";
 import type { Explainers } from "../../explanation.js";
 
-export const adfProblems: Explainers<AdfProblems> = {};
+export const adfProblems: Explainers<AdfProblems> = {
+  "adf-no-definitions": ({ path }) => ({
+    cause: `There are no Data Factory definitions at ${path}.`,
+    fix: "Give the folder of a git export (it holds pipeline/ and dataset/), or an ARM template file.",
+  }),
+  "adf-several-factories": ({ path, count, example }) => ({
+    cause: `${path} holds ${count} factories or templates.`,
+    fix: `Give one of them, such as ${example}.`,
+  }),
+  "adf-definition-not-json": ({ path, line }) => ({
+    cause: `${path} is not valid JSON${line === null ? "" : ` (line ${line})`}.`,
+    fix: "Repair the file and save it as UTF-8, or export it again from ADF Studio.",
+  }),
+};

@@ -1,4 +1,17 @@
 import type { AdfProblems } from "../../../../src/model/problems/adf.js";
 import type { Explainers } from "../../explanation.js";
 
-export const adfProblems: Explainers<AdfProblems> = {};
+export const adfProblems: Explainers<AdfProblems> = {
+  "adf-no-definitions": ({ path }) => ({
+    cause: `${path} に Data Factory の定義が見つかりません。`,
+    fix: "Git 連携のフォルダー（pipeline/ や dataset/ がある場所）か、ARM テンプレートのファイルを指定してください。",
+  }),
+  "adf-several-factories": ({ path, count, example }) => ({
+    cause: `${path} にはファクトリまたはテンプレートが ${count} 個あります。`,
+    fix: `どれか 1 つを指定してください（例: ${example}）。`,
+  }),
+  "adf-definition-not-json": ({ path, line }) => ({
+    cause: `${path} を JSON として読めません${line === null ? "" : `（${line} 行目）`}。`,
+    fix: "ファイルを修正して UTF-8 で保存するか、ADF Studio からエクスポートし直してください。",
+  }),
+};
