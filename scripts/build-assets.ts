@@ -2,6 +2,7 @@
 import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { blockSchema } from "./build-block-schema.js";
+import { page } from "./build-page.js";
 
 export interface Asset {
   readonly output: string;
@@ -13,7 +14,7 @@ function modifiedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Number.NEGATIVE_INFINITY;
 }
 
-for (const { output, inputs, build } of [blockSchema]) {
+for (const { output, inputs, build } of [blockSchema, ...page]) {
   if (modifiedAt(output) > Math.max(...inputs.map(modifiedAt))) continue;
   // A process that is running from dist/ must never read half a file.
   const draft = `${output}.${process.pid}`;

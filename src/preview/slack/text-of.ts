@@ -1,3 +1,4 @@
+import { unescapeEntities } from "./mrkdwn.js";
 import type { MessageContent } from "./validate.js";
 import { type Fields, isFields } from "./walk.js";
 
@@ -15,10 +16,6 @@ const SHOWN = [
 ];
 const INLINE = ["rich_text_section", "rich_text_preformatted", "rich_text_quote"];
 
-function unescaped(mrkdwn: string): string {
-  return mrkdwn.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
-}
-
 function joined(values: unknown, separator: string): string {
   return [values].flat().map(shownText).filter(Boolean).join(separator);
 }
@@ -34,7 +31,7 @@ function shownText(node: unknown): string {
   switch (node.type) {
     case "mrkdwn":
     case "plain_text":
-      return unescaped(String(node.text));
+      return unescapeEntities(String(node.text));
     case "link":
       return String(node.text ?? node.url);
     case "user":
@@ -55,5 +52,5 @@ function shownText(node: unknown): string {
 
 /** All that a reader sees of a message or view, a line for each block or table row. Cells are parted by " | ". */
 export function textOf({ text = "", blocks = [], title }: MessageContent & { readonly title?: unknown }): string {
-  return blocks.length > 0 ? shownText([title, ...blocks]) : unescaped(text);
+  return blocks.length > 0 ? shownText([title, ...blocks]) : unescapeEntities(text);
 }

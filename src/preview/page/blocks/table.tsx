@@ -1,0 +1,36 @@
+import type { DataTableBlock, TableBlock } from "@slack/types";
+import type { CSSProperties, ReactNode } from "react";
+import { ActionButton } from "./button.js";
+import { each } from "./each.js";
+import { RichText } from "./rich-text.js";
+
+type Cell = DataTableBlock["rows"][number][number];
+
+function content(cell: Cell): ReactNode {
+  if (cell.type === "rich_text") return <RichText block={cell} />;
+  return cell.type === "action_cell" ? <ActionButton button={cell.element} /> : cell.text;
+}
+
+export function Table({ block }: { block: TableBlock | DataTableBlock }): ReactNode {
+  const [header = [], ...rows]: Cell[][] = block.rows;
+  const styleOf = (column: number): CSSProperties => {
+    const settings = block.type === "table" ? block.column_settings?.[column] : undefined;
+    return { textAlign: settings?.align ?? "left", whiteSpace: settings?.is_wrapped ? "normal" : "nowrap" };
+  };
+  const row = (cells: readonly Cell[], Tag: "th" | "td"): ReactNode => (
+    <tr>
+      {each(cells, (cell, column) => (
+        <Tag style={styleOf(column)}>{content(cell)}</Tag>
+      ))}
+    </tr>
+  );
+  return (
+    <div className="table">
+      <table>
+        {block.type === "data_table" && <caption>{block.caption}</caption>}
+        <thead>{row(header, "th")}</thead>
+        <tbody>{each(rows, (cells) => row(cells, "td"))}</tbody>
+      </table>
+    </div>
+  );
+}

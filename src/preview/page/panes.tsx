@@ -1,0 +1,97 @@
+import { type ReactNode, useMemo, useState } from "react";
+import type { Channel, Message } from "../slack/model.js";
+import { Blocks } from "./blocks/blocks.js";
+import { Composer } from "./composer.js";
+import { CloseButton } from "./dialog.js";
+import { MessageRow, repliesLabel } from "./message.js";
+import { useSession } from "./session.js";
+
+const SHOWN_AT_ONCE = 100;
+
+/** The latest messages. Its column is reversed, so the browser keeps it at the bottom unless the reader scrolled up. */
+function Feed(props: { messages: readonly Message[]; start: ReactNode; row(message: Message): ReactNode }): ReactNode {
+  const [shown, setShown] = useState(SHOWN_AT_ONCE);
+  return (
+    <div className="feed">
+      <div role="log">
+        {props.start}
+        {props.messages.length > shown && (
+          <button type="button" className="button earlier" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
+            Show earlier messages
+          </button>
+        )}
+        {props.messages.slice(-shown).map(props.row)}
+      </div>
+    </div>
+  );
+}
+
+interface ChannelProps {
+  readonly channel: Channel;
+  readonly messages: readonly Message[];
+  onOpenThread(ts: string): void;
+}
+
+export function ChannelPane({ channel, messages, onOpenThread }: ChannelProps): ReactNode {
+  const { command } = useSession();
+  const replyCounts = useMemo(() => {
+    const counts = new Map<string | undefined, number>();
+    for (const { thread_ts } of messages) counts.set(thread_ts, (counts.get(thread_ts) ?? 0) + 1);
+    return counts;
+  }, [messages]);
+  const start = (
+    <div className="welcome">
+      <h3># {channel.name}</h3>
+      <p>
+        Rowcall's messages appear here. Type <code>{command} help</code> below to see what it can do.
+      </p>
+    </div>
+  );
+  return (
+    <main className="pane">
+      <header>
+        <h2># {channel.name}</h2>
+      </header>
+      <Feed
+        start={start}
+        messages={messages.filter(({ thread_ts, reply_broadcast }) => !thread_ts || reply_broadcast)}
+        row={(m) => <MessageRow key={m.ts} message={m} replies={replyCounts.get(m.ts)} onOpenThread={onOpenThread} />}
+      />
+      <Composer channel={channel} />
+    </main>
+  );
+}
+
+export function ThreadPane(props: { parent: Message; messages: readonly Message[]; onClose(): void }): ReactNode {
+  const replies = props.messages.filter(({ thread_ts }) => thread_ts === props.parent.ts);
+  const start = (
+    <>
+      <MessageRow message={props.parent} />
+      <p className="rule">{repliesLabel(replies.length)}</p>
+    </>
+  );
+  return (
+    <aside className="pane thread" aria-label="Thread">
+      <header>
+        <h2>Thread</h2>
+        <CloseButton label="Close thread" onClick={props.onClose} />
+      </header>
+      <Feed start={start} messages={replies} row={(message) => <MessageRow key={message.ts} message={message} />} />
+    </aside>
+  );
+}
+
+export function HomePane(): ReactNode {
+  const { home } = useSession();
+  return (
+    <main className="pane">
+      <header>
+        <h2>Rowcall</h2>
+        <span className="tab">Home</span>
+      </header>
+      <div className="home" data-testid="home">
+        {home ? <Blocks target={home.id} blocks={home.blocks} /> : <p className="context">Loading…</p>}
+      </div>
+    </main>
+  );
+}

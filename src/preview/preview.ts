@@ -1,0 +1,31 @@
+import type { SlackSettings } from "../config/schema/slack.js";
+import type { Clock } from "../model/clock.js";
+import type { Route } from "./http.js";
+import { pageRoutes } from "./page-routes.js";
+import { type SlackStandIn, startSlackStandIn } from "./slack/stand-in.js";
+
+export interface PreviewOptions {
+  readonly clock?: Clock;
+  readonly port?: number;
+  readonly command?: string;
+  /** Is offered every request that is neither the page's nor Slack's. */
+  readonly fallback?: Route;
+}
+
+export interface Preview {
+  readonly url: string;
+  readonly slack: SlackStandIn;
+  /** Connects the app to this preview, with the person at the page as its operator. */
+  readonly settings: SlackSettings;
+  stop(): Promise<void>;
+}
+
+/** A Slack stand-in with a page in front of it, on loopback. */
+export async function startPreview(options: PreviewOptions = {}): Promise<Preview> {
+  const { clock, port, command = "/pipeline", fallback } = options;
+  const slack = await startSlackStandIn({ clock, port, createChannels: true, extraScopes: ["chat:write.customize"] });
+  slack.routes.push(pageRoutes(slack, command), ...(fallback ? [fallback] : []));
+  const { url, botToken, appToken, apiUrl, channel, user } = slack;
+  const settings = { botToken, appToken, apiUrl, command, channel: channel.id, operators: [user.id] };
+  return { url, slack, settings, stop: () => slack.stop() };
+}

@@ -1,0 +1,98 @@
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
+import { startPreview } from "../../src/preview/preview.js";
+import { launchBrowser, openPage } from "../support/browser.js";
+import { actions, button, clientOf, plain, section, startTinyApp, table } from "./tiny-app.js";
+
+let browser;
+let preview;
+let app;
+let page;
+let errors;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser.close());
+beforeEach(async () => {
+  preview = await startPreview();
+  app = await startTinyApp(preview.slack);
+  ({ page, errors } = await openPage(browser, preview.url));
+});
+afterEach(async () => {
+  const reported = [...errors, ...preview.slack.rejected];
+  await page.close();
+  await app.stop();
+  await preview.stop();
+  expect(reported).toEqual([]);
+});
+
+const post = (content) => clientOf(preview.slack).chat.postMessage({ channel: preview.settings.channel, ...content });
+const click = (name) => page.getByRole("button", { name, exact: true }).click();
+const message = (hasText) => page.getByTestId("message").filter({ hasText });
+
+async function type(text) {
+  await page.getByLabel("Message").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+test("a command is answered, a confirmed click edits the alert, and its thread opens", async () => {
+  await type("/pipeline status");
+  expect(await message("You said: status").innerText()).toContain("Only visible to you");
+  await type("/pipelin status");
+  expect(await page.getByRole("alert").innerText()).toContain("Try /pipeline help");
+  expect(await page.getByLabel("Message").inputValue()).toBe("/pipelin status");
+
+  const rerun = button("Rerun failed", "rerun", { value: "users", confirm: { text: plain("Really?") } });
+  const { ts } = await post({ text: "failed", blocks: [table(["Country"], ["JP"]), actions(rerun)] });
+  await post({ text: "First attempt", thread_ts: ts });
+  expect(await page.getByRole("cell").innerText()).toBe("JP");
+  await click("Rerun failed");
+  await click("Cancel");
+  await click("Rerun failed");
+  await click("Okay");
+  await message("users rerun by @you").waitFor();
+  expect(app.seen.filter(({ body }) => body.type === "block_actions")).toHaveLength(1);
+
+  expect(await message("First attempt").count()).toBe(0);
+  await click("1 reply");
+  await message("First attempt").waitFor();
+});
+
+test("Home opens a modal that searches, shows field errors and submits", async () => {
+  await click("Home");
+  await click("Backfill");
+  await click("Plan");
+  expect(await page.getByRole("alert").innerText()).toBe("Please complete this required field.");
+  await page.getByLabel("Pipeline").fill("ord");
+  await page.getByRole("option", { name: "orders" }).click();
+  await page.getByLabel("From").fill("2031-01-01");
+  await click("Plan");
+  await page.getByText("In the future").waitFor();
+  await page.getByLabel("From").fill("2024-05-01");
+  await page.getByLabel("Note").fill("late data");
+  await page.getByLabel("Include succeeded").check();
+  await click("Plan");
+  await page.getByText("orders, 2024-05-01, late data, all").waitFor();
+  await click("Close");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  expect(preview.slack.modal()).toBeUndefined();
+});
+
+test("markup in text stays text, and nothing overflows a phone", async () => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  const markup = "<img src=x onerror=alert(1)> <!here>";
+  await type(markup);
+  await message(markup).waitFor();
+  const blocks = [section(`<javascript:alert(1)|click> ${"x".repeat(300)}`), table([markup, "y".repeat(200)])];
+  await post({ text: "wide", blocks });
+  expect(await page.getByRole("columnheader").first().innerText()).toBe(markup);
+  expect(await page.locator("main img, main a, main .mention").count()).toBe(0);
+  expect(await page.getByRole("log").evaluate((log) => log.scrollWidth)).toBeLessThanOrEqual(390);
+});
+
+test("a post to a new channel creates it, and a permalink opens its thread", async () => {
+  const { channel, ts } = await post({ channel: "#oncall", text: "Woken up" });
+  await click("oncall");
+  await message("Woken up").waitFor();
+  await page.goto((await clientOf(preview.slack).chat.getPermalink({ channel, message_ts: ts })).permalink);
+  expect(await page.getByLabel("Thread", { exact: true }).innerText()).toContain("Woken up");
+});
