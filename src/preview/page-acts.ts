@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Act, Outcome } from "./protocol.js";
-import { buttonsIn } from "./slack/controls.js";
+import { buttonsIn, identityOf } from "./slack/controls.js";
 import type { Receipt } from "./slack/delivery.js";
 import { escapeEntities } from "./slack/mrkdwn.js";
 import type { SlackStandIn } from "./slack/stand-in.js";
@@ -16,7 +16,7 @@ const actSchema: z.ZodType<Act> = z.discriminatedUnion("kind", [
     channel: text,
     text: text.trim().min(1).max(MOST_TYPED, `A message may have ${MOST_TYPED} characters. Shorten it.`),
   }),
-  z.object({ kind: z.literal("press"), target: text, block_id: text, action_id: text }),
+  z.object({ kind: z.literal("press"), target: text, button: text }),
   z.object({ kind: z.literal("submit"), values: z.record(text, z.union([text, z.array(text), option])) }),
   z.object({ kind: z.literal("suggest"), input: text, query: text }),
   z.object({ kind: z.enum(["close-modal", "open-home"]) }),
@@ -47,9 +47,7 @@ async function say(slack: SlackStandIn, command: string, channelId: string, type
 
 async function press(slack: SlackStandIn, act: Extract<Act, { kind: "press" }>): Promise<Outcome> {
   const target = slack.workspace.messages.get(act.target) ?? slack.workspace.views.get(act.target);
-  const button = buttonsIn(target?.blocks ?? []).find(
-    ({ block_id, action_id }) => block_id === act.block_id && action_id === act.action_id,
-  );
+  const button = buttonsIn(target?.blocks ?? []).find((control) => identityOf(control) === act.button);
   return target && button ? outcomeOf(await slack.press(target, button, slack.user)) : GONE;
 }
 

@@ -23,7 +23,14 @@ export interface Preview {
 /** A Slack stand-in with a page in front of it, on loopback. */
 export async function startPreview(options: PreviewOptions = {}): Promise<Preview> {
   const { clock, port, command = "/pipeline", fallback } = options;
-  const slack = await startSlackStandIn({ clock, port, createChannels: true, extraScopes: ["chat:write.customize"] });
+  const slack = await startSlackStandIn({
+    clock,
+    port,
+    createChannels: true,
+    // A preview runs for weeks, and one logged Home tab can weigh 250 kB.
+    logLength: 200,
+    extraScopes: ["chat:write.customize"],
+  });
   slack.routes.push(pageRoutes(slack, command), ...(fallback ? [fallback] : []));
   const { url, botToken, appToken, apiUrl, channel, user } = slack;
   const settings = { botToken, appToken, apiUrl, command, channel: channel.id, operators: [user.id] };

@@ -19,8 +19,8 @@ export type Update =
 
 export type Act =
   | { readonly kind: "say"; readonly channel: string; readonly text: string }
-  /** `target` is a message's ts or a view's id. */
-  | { readonly kind: "press"; readonly target: string; readonly block_id: string; readonly action_id: string }
+  /** `target` is a message's ts or a view's id, and `button` is from `identityOf`. */
+  | { readonly kind: "press"; readonly target: string; readonly button: string }
   | { readonly kind: "submit"; readonly values: InputValues }
   | { readonly kind: "suggest"; readonly input: string; readonly query: string }
   | { readonly kind: "close-modal" | "open-home" };

@@ -96,3 +96,26 @@ test("a post to a new channel creates it, and a permalink opens its thread", asy
   await page.goto((await clientOf(preview.slack).chat.getPermalink({ channel, message_ts: ts })).permalink);
   expect(await page.getByLabel("Thread", { exact: true }).innerText()).toContain("Woken up");
 });
+
+test("a long channel shows its latest messages, and sending a command returns to them", async () => {
+  const { workspace, channel } = preview.slack;
+  for (let n = 1; n <= 150; n++) workspace.post({ channel: channel.id, text: `Window ${n}.`, blocks: [] });
+  await message("Window 150.").waitFor();
+  expect(await page.getByTestId("message").count()).toBe(100);
+  await click("Show earlier messages");
+  await message("Window 1.").scrollIntoViewIfNeeded();
+  await type("/pipeline status");
+  expect((await message("You said: status").boundingBox()).y).toBeLessThan(page.viewportSize().height);
+});
+
+test("a click that an edit overtook is not sent with the new value", async () => {
+  const alert = (value) => ({ text: "failed", blocks: [actions(button("Rerun failed", "rerun", { value }))] });
+  const { channel, ts } = await post(alert("users"));
+  await page.route("**/act", async (route) => {
+    await clientOf(preview.slack).chat.update({ channel, ts, ...alert("orders") });
+    await route.continue();
+  });
+  await click("Rerun failed");
+  expect(await page.getByRole("alert").innerText()).toContain("has changed");
+  expect(app.seen).toEqual([]);
+});

@@ -2,13 +2,14 @@ import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } fro
 import type { Channel } from "../slack/model.js";
 import { useSession } from "./session.js";
 
-export function Composer({ channel }: { channel: Channel }): ReactNode {
+export function Composer({ channel, onSend }: { channel: Channel; onSend(): void }): ReactNode {
   const { command, act } = useSession();
   const [text, setText] = useState("");
   const [lastSent, setLastSent] = useState("");
 
   async function send(event: SyntheticEvent): Promise<void> {
     event.preventDefault();
+    onSend();
     setText("");
     setLastSent(text);
     const { notice } = await act({ kind: "say", channel: channel.id, text });

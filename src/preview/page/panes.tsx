@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, type Ref, useMemo, useRef, useState } from "react";
 import type { Channel, Message } from "../slack/model.js";
 import { Blocks } from "./blocks/blocks.js";
 import { Composer } from "./composer.js";
@@ -8,11 +8,18 @@ import { useSession } from "./session.js";
 
 const SHOWN_AT_ONCE = 100;
 
+interface FeedProps {
+  readonly ref?: Ref<HTMLDivElement>;
+  readonly start: ReactNode;
+  readonly messages: readonly Message[];
+  row(message: Message): ReactNode;
+}
+
 /** The latest messages. Its column is reversed, so the browser keeps it at the bottom unless the reader scrolled up. */
-function Feed(props: { messages: readonly Message[]; start: ReactNode; row(message: Message): ReactNode }): ReactNode {
+function Feed(props: FeedProps): ReactNode {
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   return (
-    <div className="feed">
+    <div className="feed" ref={props.ref}>
       <div role="log">
         {props.start}
         {props.messages.length > shown && (
@@ -34,6 +41,7 @@ interface ChannelProps {
 
 export function ChannelPane({ channel, messages, onOpenThread }: ChannelProps): ReactNode {
   const { command } = useSession();
+  const feed = useRef<HTMLDivElement>(null);
   const replyCounts = useMemo(() => {
     const counts = new Map<string | undefined, number>();
     for (const { thread_ts } of messages) counts.set(thread_ts, (counts.get(thread_ts) ?? 0) + 1);
@@ -53,11 +61,12 @@ export function ChannelPane({ channel, messages, onOpenThread }: ChannelProps): 
         <h2># {channel.name}</h2>
       </header>
       <Feed
+        ref={feed}
         start={start}
         messages={messages.filter(({ thread_ts, reply_broadcast }) => !thread_ts || reply_broadcast)}
         row={(m) => <MessageRow key={m.ts} message={m} replies={replyCounts.get(m.ts)} onOpenThread={onOpenThread} />}
       />
-      <Composer channel={channel} />
+      <Composer channel={channel} onSend={() => feed.current?.scrollTo({ top: 0 })} />
     </main>
   );
 }

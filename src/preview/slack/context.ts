@@ -47,6 +47,7 @@ export interface Context {
   readonly createChannels: boolean;
   readonly triggers: Map<string, Trigger>;
   readonly responders: Map<string, Responder>;
+  readonly logLength: number;
   readonly calls: Call[];
   readonly rejected: Rejection[];
 }

@@ -26,6 +26,11 @@ export function buttonsIn(blocks: readonly KnownBlock[]): Control<Button>[] {
   );
 }
 
+/** Includes the value, so that a button that an edit has given another meaning is no longer the same button. */
+export function identityOf({ block_id, action_id, element }: Control<Button>): string {
+  return JSON.stringify([block_id, action_id, element.value]);
+}
+
 export function inputsIn(blocks: readonly KnownBlock[]): InputControl[] {
   return blocks.flatMap((block, index) => {
     if (block.type !== "input") return [];

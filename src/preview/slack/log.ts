@@ -1,14 +1,13 @@
 import type { Call, Context } from "./context.js";
 import { InvalidPayload, Refusal } from "./refusal.js";
 import type { Fields } from "./walk.js";
-import { KEPT } from "./workspace.js";
 
-function append<Entry>(log: Entry[], entry: Entry): void {
-  if (log.push(entry) > KEPT) log.shift();
+function append<Entry>(log: Entry[], entry: Entry, most: number): void {
+  if (log.push(entry) > most) log.shift();
 }
 
-export function record({ calls, workspace }: Context, call: Omit<Call, "at">): void {
-  append(calls, { ...call, at: workspace.clock.now() });
+export function record({ calls, logLength, workspace }: Context, call: Omit<Call, "at">): void {
+  append(calls, { ...call, at: workspace.clock.now() }, logLength);
   workspace.announce({ kind: "traffic" });
 }
 
@@ -23,7 +22,8 @@ export function attempt<Result>(
     return run();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (error instanceof InvalidPayload) append(context.rejected, { method, payload, problems: error.problems });
+    if (error instanceof InvalidPayload)
+      append(context.rejected, { method, payload, problems: error.problems }, context.logLength);
     return error;
   }
 }

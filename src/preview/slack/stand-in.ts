@@ -23,6 +23,8 @@ export interface StandInOptions {
   /** A post to an unknown channel creates it. */
   readonly createChannels?: boolean;
   readonly ackDeadlineMs?: number;
+  /** How many entries `calls` and `rejected` keep. */
+  readonly logLength?: number;
 }
 
 /** Slack on loopback: speaks its wire protocols and refuses what it refuses. */
@@ -139,6 +141,7 @@ export async function startSlackStandIn(options: StandInOptions = {}): Promise<S
     scopes: [...MANIFEST_SCOPES, ...extraScopes],
     triggers: new Map(),
     responders: new Map(),
+    logLength: options.logLength ?? Number.POSITIVE_INFINITY,
     calls: [],
     rejected: [],
   };

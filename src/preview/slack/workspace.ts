@@ -6,8 +6,8 @@ import type { Change, Channel, Message, OpenView, User, ViewContent } from "./mo
 export const TEAM = { id: "T0ROWCALL", domain: "rowcall", otherId: "T0OUTSIDE" } as const;
 export const APP = { id: "A0ROWCALL", botId: "B0ROWCALL", userId: "U0ROWCALL" } as const;
 
-/** How many messages, calls and response URLs are remembered. */
-export const KEPT = 5000;
+/** How many messages, triggers and response URLs are remembered. */
+const KEPT = 5000;
 
 export function randomToken(): string {
   return randomBytes(16).toString("hex");

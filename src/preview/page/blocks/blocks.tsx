@@ -1,6 +1,6 @@
 import type { ActionsBlock, Button, KnownBlock, SectionBlock } from "@slack/types";
 import type { ReactNode } from "react";
-import { blockIdOf, buttonsIn } from "../../slack/controls.js";
+import { blockIdOf, buttonsIn, identityOf } from "../../slack/controls.js";
 import { useSession } from "../session.js";
 import { ActionButton, PressContext } from "./button.js";
 import { Chart } from "./chart.js";
@@ -71,7 +71,7 @@ export function Blocks({ target, blocks, field }: Props): ReactNode {
   const { act } = useSession();
   async function press(button: Button): Promise<unknown> {
     const found = buttonsIn(blocks).find(({ element }) => element === button);
-    return found && act({ kind: "press", target, block_id: found.block_id, action_id: found.action_id });
+    return found && act({ kind: "press", target, button: identityOf(found) });
   }
   return (
     <PressContext value={press}>

@@ -18,7 +18,7 @@ function plotOf(chart: DataVisualizationChart): { categories: string[]; series: 
 /** Round values that span the data and zero. */
 function ticksOf(values: readonly number[]): number[] {
   const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
-  const rough = (most - least || 1) / 4;
+  const rough = (most - least) / 4 || 1;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.floor(least / step);
