@@ -7,9 +7,13 @@ import { clean, head } from "./plain.js";
 const MAX_BUTTONS = 25;
 const MAX_LABEL = 75;
 
+function isExact(value: string, max: number): boolean {
+  return value.length <= max && !/\p{Surrogate}/u.test(value);
+}
+
 /** A shortened value or address would act on something else, so such a button is left out instead. */
 function isSendable({ action, value = "", url }: Button): boolean {
-  return action.length <= 250 && value.length <= 2000 && (url === undefined || isWebAddress(url));
+  return action.length <= 250 && isExact(value, 2000) && (url === undefined || isWebAddress(url));
 }
 
 export function buttonBlocks(buttons: readonly Button[], words: RenderWords, room: number): KnownBlock[] {
@@ -57,7 +61,7 @@ function controlOf({ name: action_id, control, label, initial = "" }: Input): In
     case "date":
       return { type: "datepicker", action_id, ...(/^\d{4}-\d\d-\d\d$/.test(initial) && { initial_date: initial }) };
     case "search": {
-      const chosen = initial !== "" && initial.length <= MAX_LABEL;
+      const chosen = initial !== "" && isExact(initial, MAX_LABEL);
       const initial_option = { text: plainText(initial, MAX_LABEL), value: initial };
       return { type: "external_select", action_id, min_query_length: 0, ...(chosen && { initial_option }) };
     }

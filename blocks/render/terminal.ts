@@ -2,7 +2,7 @@ import type { Doc, Line, Part, Span, Table } from "../doc.js";
 import type { RenderWords } from "../text/en/render.js";
 import type { Locale } from "../text/explain.js";
 import { alignRows } from "./columns.js";
-import { clean, oneLine, textOf } from "./plain.js";
+import { clean, clip, oneLine, textOf } from "./plain.js";
 import { latestOf, sparklines } from "./sparkline.js";
 import { WORDS } from "./words.js";
 
@@ -15,6 +15,7 @@ export interface TerminalOptions {
 
 const STYLES = { bold: [1, 22], dim: [2, 22], cyan: [36, 39] } as const;
 const BESIDE_SPARKLINE = 30;
+const LONGEST_CELL = 500;
 
 interface Screen {
   readonly words: RenderWords;
@@ -76,7 +77,9 @@ function spanText(span: Span, { paint }: Screen): string {
 function tableLines({ columns, rows, maxRows }: Table, screen: Screen): string[] {
   if (rows.length === 0) return [];
   const shown = rows.slice(0, maxRows);
-  const cells = [columns.map(({ title }) => title), ...shown].map((row) => row.map(oneLine));
+  const cells = [columns.map(({ title }) => title), ...shown].map((row) =>
+    row.map((cell) => clip(oneLine(cell), LONGEST_CELL)),
+  );
   const [header, ...body] = alignRows(cells, columns, screen.width);
   return [...(header ? [screen.paint("dim", header)] : []), ...body, ...leftOut(rows.length - shown.length, screen)];
 }

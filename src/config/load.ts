@@ -46,7 +46,7 @@ export function loadConfig({ file, env, variables: environment = process.env }: 
   for (const path of dropped) log.markWrong(path);
 
   const report = (path: Path, message: string): void => {
-    if (log.isSound(path)) log.note(placeOf(tree, path), message);
+    if (!log.isWrong(path)) log.note(placeOf(tree, path), message);
   };
   const entries = resolveEntries(root, report, log);
   const config: Draft = {
@@ -83,9 +83,9 @@ function resolveEntries(root: Root, report: Inspection["report"], log: MistakeLo
   const entries = new Map<string, Pipeline>();
   for (const [name, entry] of Object.entries(root.pipelines)) {
     const at = ["pipelines", name, "schedule"];
-    const schedule = resolveSchedule(entry.schedule, root.timezone, (path, message) =>
-      report([...at, ...path], message),
-    );
+    const schedule = resolveSchedule(entry.schedule, root.timezone, (path, message) => {
+      if (log.isSound([...at, ...path])) report([...at, ...path], message);
+    });
     if (!schedule) log.markWrong(at);
     const notify = { ...entry.notify, success: entry.notify.success ?? "each" };
     entries.set(name, { ...entry, name, notify, schedule: schedule ?? { kind: "demand", timezone: root.timezone } });

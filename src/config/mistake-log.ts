@@ -20,9 +20,12 @@ export class MistakeLog {
     for (const prefix of prefixesOf(path)) this.aboveWrong.add(prefix);
   }
 
+  isWrong(path: Path): boolean {
+    return this.wrong.size > 0 && prefixesOf(path).some((prefix) => this.wrong.has(prefix));
+  }
+
   isSound(path: Path): boolean {
-    if (this.wrong.size === 0) return true;
-    return !this.aboveWrong.has(path.join("\n")) && !prefixesOf(path).some((prefix) => this.wrong.has(prefix));
+    return !this.isWrong(path) && !this.aboveWrong.has(path.join("\n"));
   }
 
   get any(): boolean {
