@@ -1,9 +1,11 @@
 import type { Period } from "../model/window.js";
-import { forecast, logRatio, shifted } from "./forecast.js";
+import { isOldNews, ratioOf } from "./episode.js";
+import { type Forecast, forecast, logRatio } from "./forecast.js";
 import { holidayDuring } from "./holidays.js";
 import type { Moment } from "./moment.js";
 import { precedentsFor } from "./precedents.js";
-import { type Assessment, continues, OUTAGE_SHARE, type Series } from "./series.js";
+import { isOutage, rangeOf, STRICTNESS } from "./range.js";
+import type { Assessment, Series } from "./series.js";
 import type { Excuse, Sensitivity, Verdict } from "./verdict.js";
 
 export interface Circumstances {
@@ -11,92 +13,101 @@ export interface Circumstances {
   readonly period: Period;
   /** The window's length over the usual length. */
   readonly stretch: number;
+  /** The rows of all values together. */
+  readonly totalRows: number;
   readonly sensitivity: Sensitivity;
   readonly minRows: number;
   readonly holidays: string | undefined;
 }
 
-const ERRORS = 4;
-const LEAST_DROP = 1.5;
-const LEAST_RISE = 1.5;
-const OUTAGE_ERRORS = 3;
-const STRICTNESS = { off: Number.POSITIVE_INFINITY, low: 1.4, normal: 1, high: 0.7 };
 const FEWEST_WINDOWS = 3;
 const SETTLED_WINDOWS = 7;
-const SEVERE_ERRORS = 6;
+/** Two counts this close, as a log ratio, are the same thing happening again. */
+const LIKENESS = 0.25;
+
+const SEVERE_ERRORS = 5;
 const SEVERE_ROWS = 30;
-const LIKENESS = 0.35;
+/** Short of an outage, a value wakes nobody unless it moves the step's total by this share. */
+const SEVERE_SHARE = 0.02;
 
 export function assess(series: Series, value: string | null, actual: number, given: Circumstances): Assessment {
-  const { pattern, episode } = series;
-  const { moment } = given;
+  const { pattern } = series;
+  const { moment, sensitivity } = given;
+  const count = Math.max(0, actual);
   const made = forecast(pattern, moment);
-  const strictness = STRICTNESS[given.sensitivity];
-  const visits = moment.seasons.length ? (pattern.visits[moment.slot] ?? 0) : pattern.windows;
-  const isSettled = pattern.windows >= SETTLED_WINDOWS && visits > 0;
-  const fall = strictness * Math.max(ERRORS * made.below, Math.log(LEAST_DROP));
-  const rise = strictness * Math.max(ERRORS * made.above, Math.log(LEAST_RISE));
-  const outage = Math.min(
-    OUTAGE_SHARE * made.expected,
-    shifted(made.expected, -strictness * OUTAGE_ERRORS * made.below),
-  );
-  const low = Math.ceil(isSettled ? Math.max(outage, shifted(Math.min(made.expected, made.usual), -fall)) : outage);
-  const high = Math.floor(shifted(Math.max(made.expected, made.usual), rise));
+  const visits = pattern.visits[moment.main.index] ?? 0;
+  const isSettled = pattern.windows >= SETTLED_WINDOWS && visits >= (moment.hour === null ? 1 : 2);
+  const { low, high } = rangeOf(series.temperament, made, moment, sensitivity, isSettled);
+  const isJudged = pattern.windows >= FEWEST_WINDOWS;
   const quiet: Verdict = {
     value,
     flag: isSettled ? "ok" : "warming",
     severity: "info",
     actual,
-    expected: pattern.windows ? Math.round(made.expected) : null,
-    low: pattern.windows ? low : null,
-    high: pattern.windows && Number.isFinite(high) ? high : null,
+    expected: pattern.windows > 0 ? Math.round(made.expected) : null,
+    low: isJudged ? low : null,
+    high: isSettled ? high : null,
     continuing: false,
   };
-  const outside = pattern.windows >= FEWEST_WINDOWS && (actual < low || (isSettled && actual > high));
-  if (!outside || Math.max(actual, made.expected) < given.minRows) return { verdict: quiet, made, outside };
+  const isWatched = isJudged && sensitivity !== "off" && Math.max(count, made.expected) >= given.minRows;
+  const outside = isWatched && (count < low || (isSettled && count > high));
+  if (!outside) return { verdict: quiet, made, outside };
+  if (isLesson(series, moment, count)) return { verdict: { ...quiet, flag: "warming" }, made, outside };
 
-  const error = logRatio(actual, made.expected);
-  const isOutage = actual < OUTAGE_SHARE * made.expected;
-  const excuse = excuseFor(series, value, actual, made.usual, given);
-  const isExcused = excuse && !(isOutage && (excuse.kind === "holiday" || excuse.kind === "last-year"));
-  if (isExcused) return { verdict: { ...quiet, flag: "ok", excuse }, made, outside };
+  const excuse = excuseFor(series, value, count, made.usual, given);
+  const severity = !excuse && isSevere(value, count, made, given, visits) ? "severe" : "mild";
+  const continuing = isOldNews(series.episode, count, made.usual, severity);
+  const flag = count > high ? "spike" : count === 0 && value !== null ? "vanished" : "drop";
+  const verdict: Verdict = { ...quiet, flag, severity, continuing };
+  return { verdict: excuse ? excused(verdict, excuse, made) : verdict, made, outside };
+}
 
-  const isSevere =
-    !excuse &&
-    Math.abs(error) >= strictness * SEVERE_ERRORS * (error < 0 ? made.below : made.above) &&
-    Math.abs(actual - made.expected) >= SEVERE_ROWS;
-  const verdict: Verdict = {
-    ...quiet,
-    flag: actual > high ? "spike" : actual === 0 && value !== null ? "vanished" : "drop",
-    severity: isSevere ? "severe" : "mild",
-    continuing:
-      continues(episode, actual, made.usual) &&
-      (episode.raised === "severe" || (!isSevere && episode.raised === "mild")),
-    ...(excuse && { excuse }),
-  };
-  return { verdict, made, outside };
+/** The calendar can explain a quiet day. It makes an empty one less urgent, but does not hide it. */
+export function excused(verdict: Verdict, excuse: Excuse, made: Forecast): Verdict {
+  const isCalendar = excuse.kind === "holiday" || excuse.kind === "month-end" || excuse.kind === "last-year";
+  if (isCalendar && isOutage(verdict.actual, made)) return { ...verdict, severity: "mild", excuse };
+  return { ...verdict, flag: "ok", severity: "info", continuing: false, excuse };
+}
+
+/** Whether the surprise more likely shows that a barely known season was learned wrong. */
+function isLesson({ pattern, strikes, episode }: Series, { main }: Moment, count: number): boolean {
+  const visits = pattern.visits[main.index] ?? 0;
+  if (visits === 0) return Boolean(strikes[main.index]);
+  return visits === 1 && !episode && Math.abs(logRatio(count, pattern.latest)) < LIKENESS;
+}
+
+function isSevere(value: string | null, count: number, made: Forecast, given: Circumstances, visits: number): boolean {
+  const { hour, weekday } = given.moment;
+  const mayBeClosed = visits === 0 && (hour !== null || (weekday ?? 0) > 5);
+  if (mayBeClosed) return false;
+
+  const gap = Math.abs(count - made.expected);
+  const errors = Math.abs(logRatio(count, made.expected)) / (count < made.expected ? made.below : made.above);
+  const isLarge = gap >= Math.max(SEVERE_ROWS, value === null ? 0 : SEVERE_SHARE * given.totalRows);
+  const isMaterial = isLarge || (isOutage(count, made) && (value === null || gap >= SEVERE_ROWS));
+  return isMaterial && errors >= STRICTNESS[given.sensitivity] * SEVERE_ERRORS;
 }
 
 function excuseFor(
-  series: Series,
+  { episode, former, taught, pattern, precedents }: Series,
   value: string | null,
-  actual: number,
+  count: number,
   usual: number,
   { moment, period, stretch, holidays }: Circumstances,
 ): Excuse | undefined {
-  const { episode, former, taught, pattern } = series;
-  const departure = logRatio(actual, usual);
+  const departure = logRatio(count, usual);
   const isLike = (other: number): boolean => Math.abs(departure - other) < LIKENESS;
   const isWithin = (other: number): boolean =>
     departure * other > 0 && Math.abs(departure) < Math.abs(other) + LIKENESS;
   const scaled = (factor: number): number => logRatio(usual * factor, usual);
   if (former && moment.at < former.until && isLike(scaled(former.scale / pattern.scale))) return { kind: "recovered" };
-  if (episode?.marked && isWithin(scaled(episode.rows / Math.max(1, episode.usualRows)))) return { kind: "marked" };
-  if (taught?.slot === moment.slot && isLike(taught.departure)) return { kind: "marked" };
-  if (Math.abs(Math.log(stretch)) > 0.2 && isWithin(scaled(stretch))) return { kind: "window-length" };
-  const precedent = precedentsFor(series.precedents, moment.day).find((past) => isWithin(past.departure));
-  if (precedent) return { kind: precedent.kind };
-  if (departure > 0) return undefined;
-  const name = (value && holidayDuring(value, period)) || (holidays && holidayDuring(holidays, period));
-  return name ? { kind: "holiday", name } : undefined;
+  if (episode?.marked && isWithin(scaled(ratioOf(episode)))) return { kind: "marked" };
+  if (taught?.season === moment.main.index && moment.at < taught.until && isLike(taught.departure))
+    return { kind: "marked" };
+  if (Math.abs(Math.log(stretch)) > LIKENESS && isWithin(scaled(stretch))) return { kind: "window-length" };
+  const name =
+    departure < 0 && ((value && holidayDuring(value, period)) || (holidays && holidayDuring(holidays, period)));
+  if (name) return { kind: "holiday", name };
+  const precedent = precedentsFor(precedents, moment.day).find((past) => isWithin(past.departure));
+  return precedent && { kind: precedent.kind };
 }

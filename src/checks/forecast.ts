@@ -1,5 +1,7 @@
-import { DAY } from "../model/clock.js";
+import { DAY, HOUR } from "../model/clock.js";
 import type { Moment } from "./moment.js";
+
+export type Side = "below" | "above";
 
 /** What a series usually brings, on a log scale: a level, a weekly shape, and how far off they tend to be. */
 export interface Pattern {
@@ -10,40 +12,51 @@ export interface Pattern {
   /** By season, in thousandths, so that they are short when stored. */
   shape: number[];
   visits: number[];
+  /** The last count learned from. It stands in for a season not seen yet. */
+  latest: number;
   /** The latest departure from level and shape, and how well one departure has foretold the next. */
   carry: number;
   carryProduct: number;
   carrySquare: number;
-  /** Mean squared error below and above the forecast, in units of `noiseOf`. */
-  below: number;
-  above: number;
-  /** The same by hour of day, as hundredths of the overall figure. */
+  /** The size of the last few errors. After a surprise, the next window is less certain. */
+  jolt: number;
+  /** Mean squared error on each side, in units of `noiseOf`. */
+  variance: Record<Side, number>;
+  /** The same by hour of the day, as a percentage of the overall figure. */
   unrest: number[];
 }
 
-export interface Forecast {
+/** `below` and `above` are standard errors of the log ratio. */
+export interface Forecast extends Readonly<Record<Side, number>> {
   /** From level and shape alone. */
   readonly usual: number;
-  /** Corrected by the latest windows. */
+  /** Corrected by the latest window. */
   readonly expected: number;
-  /** Standard errors of the log ratio. */
-  readonly below: number;
-  readonly above: number;
 }
 
-/** Added to both sides of a ratio, so that 1 row against 3 is no news. */
-const PADDING = 3;
+/** Added to both sides of a ratio, so that 1 row against 2 is no news. */
+const PADDING = 2;
 /** The relative noise that stays however large the count. */
 const STEADY_NOISE = 0.15;
-const LEVEL_DAYS = 14;
-const SPREAD_WINDOWS = 60;
-const SPREAD_DAYS = 14;
-const UNREST_RATE = 0.05;
-/** An error teaches the pattern no more than one of this many standard errors would. */
-const CLIP = 2;
-const SPREAD_CLIP = 4;
-const CARRY_CLIP = 4;
 const LEAST_VARIANCE = 0.01;
+
+// How fast each part forgets.
+const LEVEL_DAYS = 7;
+const SHAPE_RATE = 0.1;
+const SPREAD_WINDOWS = 60;
+const SPREAD_DAYS = 7;
+const UNREST_RATE = 0.03;
+
+// An error teaches no more than one of this many standard errors would.
+const PATTERN_CLIP = 1.5;
+const SPREAD_CLIP = 4;
+const CARRY_CLIP = 8;
+
+// How much of the last errors, and of the correction, counts as further uncertainty.
+const JOLT_SHARE = 0.5;
+const CARRY_SHARE = 0.3;
+/** How much an error on one side says about the other. */
+const OTHER_SIDE = 0.1;
 
 export function logRatio(count: number, expected: number): number {
   return Math.log((Math.max(0, count) + PADDING) / (expected + PADDING));
@@ -53,29 +66,45 @@ export function shifted(count: number, byLogRatio: number): number {
   return Math.max(0, (count + PADDING) * Math.exp(byLogRatio) - PADDING);
 }
 
+/** Counting noise and steady noise together. */
 function noiseOf(expected: number): number {
   return Math.sqrt(1 / (expected + PADDING) + STEADY_NOISE ** 2);
 }
 
 export function newPattern(count: number): Pattern {
-  const spread = { below: 1, above: 1, unrest: [] };
-  const carried = { carry: 0, carryProduct: 0, carrySquare: 0 };
-  return { windows: 0, level: logRatio(count, 0), scale: 1, shape: [], visits: [], ...carried, ...spread };
+  return {
+    windows: 0,
+    level: logRatio(count, 0),
+    scale: 1,
+    shape: [],
+    visits: [],
+    latest: count,
+    carry: 0,
+    carryProduct: 0,
+    carrySquare: 0,
+    jolt: 0,
+    variance: { below: 1, above: 1 },
+    unrest: [],
+  };
 }
 
-export function forecast(pattern: Pattern, { seasons, hour }: Moment): Forecast {
-  const shape = seasons.reduce((sum, { index }) => sum + (pattern.shape[index] ?? 0), 0) / 1000;
-  const usual = pattern.scale * shifted(0, pattern.level + shape);
+function usualOf({ level, scale, shape, visits, latest }: Pattern, { main, seasons }: Moment): number {
+  const standIn = visits[main.index] ? main.index : main.twin;
+  if (standIn === undefined || !visits[standIn]) return latest;
+  const effects = seasons.reduce((sum, season) => sum + (shape[season === main ? standIn : season.index] ?? 0), 0);
+  return scale * shifted(0, level + effects / 1000);
+}
+
+export function forecast(pattern: Pattern, moment: Moment): Forecast {
+  const usual = usualOf(pattern, moment);
   const persistence = Math.min(1, Math.max(0, pattern.carryProduct / (pattern.carrySquare || 1)));
-  const expected = shifted(usual, persistence * pattern.carry);
-  const unrest = hour === null ? 1 : (pattern.unrest[hour] ?? 100) / 100;
-  const spread = (variance: number): number =>
-    noiseOf(expected) * Math.sqrt(Math.max(LEAST_VARIANCE, variance * unrest));
-  return { usual, expected, below: spread(pattern.below), above: spread(pattern.above) };
-}
-
-function clipped(error: number, { below, above }: Forecast, limit: number): number {
-  return Math.min(limit * above, Math.max(-limit * below, error));
+  const correction = persistence * pattern.carry;
+  const expected = shifted(usual, correction);
+  const unrest = moment.hour === null ? 1 : (pattern.unrest[moment.hour] ?? 100) / 100;
+  const unsettled = (JOLT_SHARE * pattern.jolt) ** 2 + (CARRY_SHARE * correction) ** 2;
+  const spread = (side: Side): number =>
+    Math.sqrt(noiseOf(expected) ** 2 * pattern.variance[side] * unrest + unsettled);
+  return { usual, expected, below: spread("below"), above: spread("above") };
 }
 
 /** Fills the holes before `index`, which JSON would turn into nulls. */
@@ -84,49 +113,64 @@ export function put(list: number[], index: number, value: number, filler = 0): v
   list[index] = Math.round(value) || 0;
 }
 
-export function reshape(pattern: Pattern, index: number, byLogRatio: number): void {
-  put(pattern.shape, index, (pattern.shape[index] ?? 0) + 1000 * byLogRatio);
-  put(pattern.visits, index, Math.min(99, (pattern.visits[index] ?? 0) + 1));
+function reshape({ shape, visits }: Pattern, index: number, byLogRatio: number): void {
+  put(shape, index, (shape[index] ?? 0) + 1000 * byLogRatio);
+  put(visits, index, Math.min(99, (visits[index] ?? 0) + 1));
 }
 
-export function learn(pattern: Pattern, moment: Moment, made: Forecast, count: number): void {
-  const error = logRatio(count, made.expected);
-  const carried = logRatio(made.expected, made.usual);
-  const unseen = moment.seasons.findIndex(({ index }) => !pattern.visits[index]);
+/** Makes `count` the usual one for a season, at once. */
+export function adopt(pattern: Pattern, moment: Moment, index: number, count: number): void {
+  const effects = moment.seasons.reduce((sum, season) => sum + (pattern.shape[season.index] ?? 0), 0);
+  reshape(pattern, index, logRatio(count / pattern.scale, 0) - pattern.level - effects / 1000);
   pattern.windows++;
-  const firstSight = moment.seasons[unseen];
-  if (firstSight && unseen < Math.max(1, moment.seasons.length - 1)) {
-    for (const season of moment.seasons.slice(unseen)) {
-      reshape(pattern, season.index, season === firstSight ? logRatio(count, made.usual) : 0);
-    }
-    if (pattern.windows > 1) learnSpread(pattern, moment, made, error);
-    return;
-  }
-  const departure = carried + clipped(error, made, CLIP);
+  pattern.latest = count;
+}
+
+function clippedError(count: number, made: Forecast, limit: number): number {
+  return Math.min(limit * made.above, Math.max(-limit * made.below, logRatio(count, made.expected)));
+}
+
+export function learnPattern(pattern: Pattern, moment: Moment, made: Forecast, count: number): void {
+  const correction = logRatio(made.expected, made.usual);
+  const departure = correction + clippedError(count, made, PATTERN_CLIP);
+  pattern.windows++;
+  pattern.latest = count;
   const levelRate = Math.max(1 / pattern.windows, Math.min(0.3, moment.pace / (LEVEL_DAYS * DAY)));
   pattern.level += levelRate * departure;
-  let left = (1 - levelRate) * clipped(error, made, CLIP);
-  for (const { index, rate } of moment.seasons) {
-    const step = left * Math.max(rate, 1 / ((pattern.visits[index] ?? 0) + 2));
-    reshape(pattern, index, step);
-    left -= step;
+
+  // Half of the correction is taken to be passing, and so no part of the shape.
+  let unexplained = (1 - levelRate) * (departure - correction / 2);
+  // Twelve five-minute windows together teach their hour as much as one hourly window would.
+  const steadyRate = SHAPE_RATE * Math.min(1, moment.pace / HOUR);
+  for (const season of moment.seasons) {
+    const evidence = (pattern.visits[season.index] ?? 0) + (season === moment.main ? 1 : 3);
+    const step = unexplained * Math.max(steadyRate, 1 / evidence);
+    reshape(pattern, season.index, step);
+    unexplained -= step;
   }
+
   const rate = memoryRate(pattern, moment);
+  const error = clippedError(count, made, CARRY_CLIP);
   pattern.carryProduct += rate * (pattern.carry * departure - pattern.carryProduct);
   pattern.carrySquare += rate * (pattern.carry ** 2 - pattern.carrySquare);
-  pattern.carry = carried + clipped(error, made, CARRY_CLIP);
-  learnSpread(pattern, moment, made, error);
+  pattern.carry = correction + error;
+  pattern.jolt = Math.sqrt((error ** 2 + pattern.jolt ** 2) / 2);
 }
 
+/** Fast at first, so that the starting guess soon stops mattering. */
 function memoryRate({ windows }: Pattern, { pace }: Moment): number {
   return Math.max(3 / (windows + 3), Math.min(1 / SPREAD_WINDOWS, pace / (SPREAD_DAYS * DAY)));
 }
 
-function learnSpread(pattern: Pattern, moment: Moment, made: Forecast, error: number): void {
-  const side = error < 0 ? "below" : "above";
-  const surprise = (clipped(error, made, SPREAD_CLIP) / made[side]) ** 2;
+export function learnSpread(pattern: Pattern, moment: Moment, made: Forecast, count: number): void {
+  const { variance, windows } = pattern;
+  const error = clippedError(count, made, SPREAD_CLIP);
+  const [side, other]: [Side, Side] = error < 0 ? ["below", "above"] : ["above", "below"];
+  const surprise = (error / made[side]) ** 2;
+  const seen = Math.max(LEAST_VARIANCE, variance[side] * surprise);
   const rate = memoryRate(pattern, moment);
-  pattern[side] = Math.max(LEAST_VARIANCE, pattern[side] * (1 + rate * (surprise - 1)));
+  variance[side] += rate * (seen - variance[side]);
+  variance[other] += rate * Math.max(OTHER_SIDE, 3 / (windows + 3)) * (seen - variance[other]);
   if (moment.hour === null) return;
   const unrest = (pattern.unrest[moment.hour] ?? 100) * (1 + UNREST_RATE * (surprise - 1));
   put(pattern.unrest, moment.hour, Math.min(1000, Math.max(30, unrest)), 100);

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type Holidays from "date-holidays";
+import { DAY } from "../model/clock.js";
 import { countryOf } from "../model/country.js";
 import type { Period } from "../model/window.js";
 
@@ -45,9 +46,10 @@ function holidaysIn(calendar: string, year: number): readonly Holiday[] {
 /** The name of a holiday, if holidays cover at least a quarter of the period. */
 export function holidayDuring(calendar: string, { start, end }: Period): string | undefined {
   const until = Math.max(end, start + 1);
-  const year = new Date(start).getUTCFullYear();
+  // A holiday may begin in the year before the period, and a country's new year before or after the UTC one.
+  const touched = new Set([start - 14 * DAY, until + DAY].map((instant) => new Date(instant).getUTCFullYear()));
   const overlap = (holiday: Holiday): number => Math.min(until, holiday.end) - Math.max(start, holiday.start);
-  const during = [year - 1, year, year + 1]
+  const during = [...touched]
     .flatMap((each) => holidaysIn(calendar, each))
     .filter((holiday) => overlap(holiday) > 0)
     .sort((a, b) => overlap(b) - overlap(a));

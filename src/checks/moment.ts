@@ -1,11 +1,14 @@
-import { DateTime } from "luxon";
 import { DAY, HOUR, type Instant, MINUTE } from "../model/clock.js";
+import { toWall } from "../windows/zone.js";
 
-/** One part of a series' weekly shape that a window falls in. */
+/** One part of a series' weekly shape: a weekday, an hour of the day, or an hour of the week. */
 export interface Season {
+  /** Its place in a series' lists. */
   readonly index: number;
-  /** How far one window moves it, once it is well known. */
-  readonly rate: number;
+  /** How often it comes round. */
+  readonly period: number;
+  /** The season that stands in for it until it has been seen. */
+  readonly twin?: number;
 }
 
 /** Where a window lies in the local calendar. */
@@ -19,38 +22,34 @@ export interface Moment {
   readonly weekday: number | null;
   /** Null for windows a day or more apart. */
   readonly hour: number | null;
-  /** From the broadest to the narrowest. */
+  /** The weekday, or the hour of the day. The others refine it. */
+  readonly main: Season;
   readonly seasons: readonly Season[];
-  /** The index of the narrowest season. */
-  readonly slot: number;
+  /** The same for windows that share a weekday (and an hour, where hours count), and so tells one visit from the next. */
+  readonly visit: number;
 }
 
-const WEEKDAY_RATE = 0.1;
-const HOUR_RATE = 0.1;
-const SLOT_RATE = 0.1;
+const WEEK = 7 * DAY;
 
 const WEEKDAYS = 1;
 const MINUTES = WEEKDAYS + 7;
-const HOURS = MINUTES + 12;
-const HOURS_OF_WEEK = HOURS + 48;
+const WORKING_HOURS = MINUTES + 12;
+const WEEKEND_HOURS = WORKING_HOURS + 24;
+const HOURS_OF_WEEK = WEEKEND_HOURS + 24;
 
 export function momentOf(at: Instant, pace: number, timezone: string): Moment {
-  const local = new Date(at + DateTime.fromMillis(at, { zone: timezone }).offset * MINUTE);
+  const local = new Date(toWall(at, timezone));
   const day = Math.floor(local.getTime() / DAY);
   const weekday = local.getUTCDay() || 7;
-  if (pace > 5 * DAY) return { at, pace, day, weekday: null, hour: null, seasons: [], slot: 0 };
   if (pace > 0.75 * DAY) {
-    const slot = WEEKDAYS + weekday - 1;
-    return { at, pace, day, weekday, hour: null, seasons: [{ index: slot, rate: WEEKDAY_RATE }], slot };
+    const isDaily = pace < 5 * DAY;
+    const main = isDaily ? { index: WEEKDAYS + weekday - 1, period: WEEK } : { index: 0, period: 0 };
+    return { at, pace, day, weekday: isDaily ? weekday : null, hour: null, main, seasons: [main], visit: day };
   }
   const hour = local.getUTCHours();
-  // Twelve five-minute windows together teach their hour as much as one hourly window would.
-  const share = Math.min(1, pace / HOUR);
-  const slot = HOURS_OF_WEEK + (weekday - 1) * 24 + hour;
-  const seasons = [
-    { index: HOURS + (weekday > 5 ? 24 : 0) + hour, rate: HOUR_RATE * share },
-    { index: slot, rate: SLOT_RATE * share },
-  ];
-  if (share < 0.75) seasons.unshift({ index: MINUTES + Math.floor(local.getUTCMinutes() / 5), rate: HOUR_RATE / 4 });
-  return { at, pace, day, weekday, hour, seasons, slot };
+  const [own, other] = weekday > 5 ? [WEEKEND_HOURS, WORKING_HOURS] : [WORKING_HOURS, WEEKEND_HOURS];
+  const main = { index: own + hour, period: DAY, twin: other + hour };
+  const seasons = [main, { index: HOURS_OF_WEEK + (weekday - 1) * 24 + hour, period: WEEK }];
+  if (pace < 45 * MINUTE) seasons.push({ index: MINUTES + Math.floor(local.getUTCMinutes() / 5), period: HOUR });
+  return { at, pace, day, weekday, hour, main, seasons, visit: 24 * day + hour };
 }

@@ -1,117 +1,134 @@
-import { DAY, type Instant } from "../model/clock.js";
-import { type Forecast, learn, logRatio, newPattern, type Pattern, put, reshape } from "./forecast.js";
-import type { Moment } from "./moment.js";
+import { DAY, HOUR, type Instant } from "../model/clock.js";
+import { type Episode, extended, hasLasted, outlasts, ratioOf } from "./episode.js";
+import {
+  adopt,
+  type Forecast,
+  learnPattern,
+  learnSpread,
+  logRatio,
+  newPattern,
+  type Pattern,
+  put,
+} from "./forecast.js";
+import type { Moment, Season } from "./moment.js";
 import { type Precedent, remember } from "./precedents.js";
-import { isAlarm, type Severity, type Verdict } from "./verdict.js";
-
-/** Consecutive windows on one side of the range. They stay out of the pattern unless they last. */
-export interface Episode {
-  readonly since: Instant;
-  windows: number;
-  rows: number;
-  usualRows: number;
-  raised: Severity;
-  marked: boolean;
-}
+import { isOutage, learnTemperament, newTemperament, type Temperament } from "./range.js";
+import { isAlarm, type Verdict } from "./verdict.js";
 
 /** All that is kept about a step's total, or about one counted value. */
 export interface Series {
-  pattern: Pattern;
+  readonly pattern: Pattern;
+  readonly temperament: Temperament;
   lastRowsAt: Instant;
+  lastVisit?: number;
   precedents: Precedent[];
-  /** By slot: how many weeks in a row it was above (+) or below (-) its range. */
-  strikes: number[];
+  /** By season: how many visits in a row it was above (+) or below (-) its range. */
+  readonly strikes: number[];
   episode?: Episode;
   /** The scale before the latest accepted shift. Going back to it is a recovery. */
   former?: { readonly scale: number; readonly until: Instant };
-  /** What a person marked as expected. It passes once more in the same slot, and then becomes that slot's shape. */
-  taught?: { readonly slot: number; readonly departure: number; readonly at: Instant };
+  /** What a person marked as expected. If it recurs in the same season, it becomes that season's shape. */
+  taught?: { readonly season: number; readonly departure: number; readonly until: Instant };
 }
 
 /** A verdict, with what learning from it needs. */
 export interface Assessment {
   readonly verdict: Verdict;
   readonly made: Forecast;
+  /** The count left its range, whether or not something excused it. */
   readonly outside: boolean;
 }
 
-/** Less than this share of the usual rows is an outage rather than a quiet day. */
-export const OUTAGE_SHARE = 0.2;
-const SHIFT_WINDOWS = 3;
-const SHIFT_DAYS = 2;
-const OUTAGE_DAYS = 7;
-const RECOVERY_DAYS = 35;
 const STRIKES = 3;
+const REMEMBERED = 35 * DAY;
 
 export function newSeries(count: number, at: Instant): Series {
-  return { pattern: newPattern(count), lastRowsAt: at, precedents: [], strikes: [] };
+  const pattern = newPattern(Math.max(0, count));
+  return { pattern, temperament: newTemperament(), lastRowsAt: at, precedents: [], strikes: [] };
 }
 
-export function absorb(series: Series, moment: Moment, assessment: Assessment): void {
+/** Learns from a judged window. Gives undefined for a series that has ended. */
+export function absorb(series: Series, moment: Moment, assessment: Assessment): Series | undefined {
   const { verdict, made, outside } = assessment;
   const { pattern } = series;
   const count = Math.max(0, verdict.actual);
-  const departure = logRatio(count, made.usual);
   if (count > 0) series.lastRowsAt = moment.at;
+  // The first run of a copy often brings all of history, which says nothing about the runs after it.
+  if (pattern.windows === 1 && isOutage(count, made)) return absorbFirst(count, moment);
   if (series.former && verdict.excuse?.kind === "recovered") {
-    pattern.scale = series.former.scale;
-    pattern.carry = 0;
-    series.former = series.episode = undefined;
-    return;
+    rescale(series, series.former.scale);
+    return series;
   }
-  if (outside) series.precedents = remember(series.precedents, moment.day, departure);
-  if (isWeeklyHabit(series, moment, assessment)) {
-    reshape(pattern, moment.slot, departure);
+
+  const departure = logRatio(count, made.usual);
+  if (outside && verdict.flag !== "warming") series.precedents = remember(series.precedents, moment.day, departure);
+  if (pattern.windows > 0 && !verdict.continuing && !verdict.excuse) {
+    learnSpread(pattern, moment, made, count);
+    learnTemperament(series.temperament, moment, made, count, outside);
+  }
+  const habit = habitOf(series, moment, assessment);
+  if (habit) {
+    adopt(pattern, moment, habit.index, count);
     series.episode = undefined;
-    return;
+    return series;
   }
-  if (verdict.excuse?.kind === "marked") series.taught = { slot: moment.slot, departure, at: moment.at };
-  const isTrouble = isAlarm(verdict) || verdict.excuse?.kind === "marked";
-  if (isTrouble) extendEpisode(series, moment, assessment);
-  else if (made.usual >= 5) series.episode = undefined;
-  const isOutage = isTrouble && count < OUTAGE_SHARE * made.usual;
-  if (!isOutage && !verdict.excuse) learn(pattern, moment, made, count);
-  if (isTrouble) acceptIfLasting(series, moment, verdict.value === null);
+
+  const isMarked = verdict.excuse?.kind === "marked";
+  if (isMarked && !series.episode?.marked) {
+    series.taught = { season: moment.main.index, departure, until: moment.at + REMEMBERED };
+  }
+  const isTrouble = isAlarm(verdict) || isMarked || (series.episode && outlasts(series.episode, count, made.usual));
+  series.episode = isTrouble ? extended(series.episode, moment, verdict, made.usual) : undefined;
+  const isDown = series.episode && isOutage(ratioOf(series.episode) * made.expected, made);
+  if (!verdict.excuse && !isDown && !(outside && isOutage(count, made))) learnPattern(pattern, moment, made, count);
+  return series.episode && hasLasted(series.episode, moment, made)
+    ? accept(series, series.episode, moment, verdict)
+    : series;
 }
 
-/** Whether this slot keeps leaving its range while the windows around it do not. */
-function isWeeklyHabit(series: Series, { slot, seasons, at }: Moment, { verdict, made, outside }: Assessment): boolean {
+function absorbFirst(count: number, moment: Moment): Series {
+  const series = newSeries(count, moment.at);
+  adopt(series.pattern, moment, moment.main.index, count);
+  return series;
+}
+
+/** The season whose shape this count should set outright, if any. */
+function habitOf(series: Series, moment: Moment, { verdict, made, outside }: Assessment): Season | undefined {
+  const { main, at, visit } = moment;
+  const { pattern, strikes, episode, taught } = series;
+  const isNewVisit = visit !== series.lastVisit;
+  series.lastVisit = visit;
+  const isUnseen = !pattern.visits[main.index];
+  if (outside ? verdict.flag === "warming" : isUnseen && !verdict.excuse) return main;
+  if (!isNewVisit) return undefined;
+  if (verdict.excuse?.kind === "marked" && !episode && taught?.season === main.index && at < taught.until) return main;
+
   const direction = Math.sign(verdict.actual - made.usual);
-  const before = series.strikes[slot] ?? 0;
-  const counts = outside && seasons.length > 0 && at - (series.episode?.since ?? at) < 3 * DAY;
-  const strikes = counts ? (before * direction > 0 ? before : 0) + direction : 0;
-  const visits = series.pattern.visits[slot] ?? 0;
-  const isTaughtAgain = verdict.excuse?.kind === "marked" && series.taught?.slot === slot;
-  const isHabit = counts && visits > 0 && (isTaughtAgain || Math.abs(strikes) >= Math.min(STRIKES, visits + 1));
-  if (strikes !== before) put(series.strikes, slot, isHabit ? 0 : strikes);
-  return isHabit;
+  let habit: Season | undefined;
+  for (const season of moment.seasons.filter(({ period }) => period > HOUR)) {
+    const before = strikes[season.index] ?? 0;
+    // Trouble that fills the whole day, or week, is not a habit of one hour or weekday.
+    const isStrike = outside && at - (episode?.since ?? at) < season.period / 2;
+    const now = isStrike ? (before * direction > 0 ? before : 0) + direction : 0;
+    if (Math.abs(now) >= STRIKES) habit ??= season;
+    if (now !== before) put(strikes, season.index, habit ? 0 : now);
+  }
+  return habit;
 }
 
-export function continues(episode: Episode | undefined, count: number, usual: number): episode is Episode {
-  return episode !== undefined && (episode.rows - episode.usualRows) * (count - usual) > 0;
-}
-
-function extendEpisode(series: Series, { at }: Moment, { verdict, made }: Assessment): void {
-  const episode = continues(series.episode, verdict.actual, made.usual)
-    ? series.episode
-    : { since: at, windows: 0, rows: 0, usualRows: 0, raised: verdict.severity, marked: false };
-  episode.windows++;
-  episode.rows += Math.max(0, verdict.actual);
-  episode.usualRows += made.usual;
-  if (!verdict.continuing) episode.raised = verdict.severity;
-  episode.marked = verdict.excuse?.kind === "marked";
-  series.episode = episode;
-}
-
-function acceptIfLasting(series: Series, { at }: Moment, isTotal: boolean): void {
-  const { episode, pattern } = series;
-  if (!episode || episode.windows < SHIFT_WINDOWS) return;
-  const ratio = episode.rows / Math.max(1, episode.usualRows);
-  if (at - episode.since < (ratio < OUTAGE_SHARE ? OUTAGE_DAYS : SHIFT_DAYS) * DAY) return;
+function accept(series: Series, episode: Episode, moment: Moment, { value, actual }: Verdict): Series | undefined {
+  const ratio = ratioOf(episode);
   // A step that brings nothing at all is never the new normal, unless a person says so.
-  if (ratio === 0 && isTotal && !episode.marked) return;
-  series.former = { scale: pattern.scale, until: at + RECOVERY_DAYS * DAY };
-  pattern.scale *= Math.max(ratio, 1e-9);
-  pattern.carry = 0;
-  series.episode = undefined;
+  if (episode.rows < 1) return value === null && !episode.marked ? series : undefined;
+  if (episode.usualRows < 1) return absorbFirst(Math.max(0, actual), moment);
+  const { scale } = series.pattern;
+  rescale(series, scale * ratio);
+  series.former = { scale, until: moment.at + REMEMBERED };
+  return series;
+}
+
+function rescale(series: Series, scale: number): void {
+  series.temperament.peak *= scale / series.pattern.scale;
+  Object.assign(series.pattern, { scale, carry: 0, jolt: 0 });
+  series.episode = series.former = undefined;
 }

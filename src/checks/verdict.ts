@@ -17,9 +17,9 @@ export interface Verdict {
   readonly severity: Severity;
   /** Rows in the window; for running totals, their increase. */
   readonly actual: number;
-  /** Null, like `low` and `high`, until there is a window to go by. */
+  /** Null until there is a window to go by. */
   readonly expected: number | null;
-  /** Counts from `low` to `high` pass. */
+  /** Counts from `low` to `high` pass. Null where that side is not judged yet. */
   readonly low: number | null;
   readonly high: number | null;
   /** The same trouble was already raised for an earlier window, at least as severely. */

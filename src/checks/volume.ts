@@ -1,6 +1,6 @@
 import { DAY, type Instant } from "../model/clock.js";
 import { type Counts, countOf, MAX_COUNTED_VALUES, totalOf } from "../model/counts.js";
-import { assess, type Circumstances } from "./assess.js";
+import { assess, type Circumstances, excused } from "./assess.js";
 import { type Baseline, pack, type StepState, unpack } from "./baseline.js";
 import { findingsOf, type VolumeFinding } from "./findings.js";
 import { median } from "./median.js";
@@ -70,8 +70,9 @@ export class VolumeCheck {
     for (const assessment of assessments) {
       const { value, actual } = assessment.verdict;
       const series = state.series.get(value) ?? newSeries(actual, window.address);
-      absorb(series, given.moment, assessment);
-      state.series.set(value, series);
+      const learned = absorb(series, given.moment, assessment);
+      if (learned) state.series.set(value, learned);
+      else state.series.delete(value);
     }
     state.gaps = this.#gapsWith(window);
     state.lengths = [...state.lengths, window.length].slice(-RECENT_WINDOWS);
@@ -88,13 +89,15 @@ export class VolumeCheck {
 
   #assess(window: VolumeWindow): { judgement: Judgement; assessments: Assessment[]; given: Circumstances } {
     const state = this.#state;
-    const given = this.#circumstances(window);
-    let assessments = this.#countsToJudge(window).map(([value, count]): Assessment => {
+    const counts = this.#countsToJudge(window);
+    const given = this.#circumstances(window, counts[0]?.[1] ?? 0);
+    let assessments = counts.map(([value, count]): Assessment => {
       const known = state.series.get(value);
       const assessment = assess(known ?? newSeries(count, window.address), value, count, given);
       const isNew = !known && value !== null && state.countedWindows >= WINDOWS_BEFORE_NEW;
       return isNew ? { ...assessment, verdict: { ...assessment.verdict, flag: "new" } } : assessment;
     });
+    assessments = withTotalExcused(assessments);
     let judgement = judgementOf(assessments, given);
     if (window.expected?.length) {
       const marked = judgement.findings
@@ -112,14 +115,17 @@ export class VolumeCheck {
     return address > lastAddress ? [...gaps, address - lastAddress].slice(-RECENT_WINDOWS) : gaps;
   }
 
-  #circumstances(window: VolumeWindow): Circumstances {
+  #circumstances(window: VolumeWindow, totalRows: number): Circumstances {
     const { timezone = "UTC", sensitivity = "normal", minRows = 0, holidays } = this.#settings;
     const { address, length, start = address } = window;
     const usualLength = median(this.#state.lengths) || length;
-    const pace = usualLength || (median(this.#gapsWith(window)) ?? DAY);
-    const stretch = length > 0 ? length / usualLength : 1;
+    const gaps = this.#gapsWith(window);
+    const pace = usualLength || (median(gaps) ?? DAY);
+    // A running total's increase covers all the time since the last one.
+    const covered = window.cumulative && length > 0 ? (gaps.at(-1) ?? length) : length;
+    const stretch = covered > 0 ? covered / pace : 1;
     const period = { start, end: start + length };
-    return { moment: momentOf(address, pace, timezone), period, stretch, sensitivity, minRows, holidays };
+    return { moment: momentOf(address, pace, timezone), period, stretch, totalRows, sensitivity, minRows, holidays };
   }
 
   #countsToJudge(window: VolumeWindow): [value: string | null, count: number][] {
@@ -161,10 +167,19 @@ function rowsOf({ rows, counts }: VolumeWindow): number | null {
 }
 
 function asExpected(assessment: Assessment): Assessment {
-  const { verdict } = assessment;
-  if (!isAlarm(verdict)) return assessment;
-  const excuse = { kind: "marked" } as const;
-  return { ...assessment, verdict: { ...verdict, flag: "ok", severity: "info", continuing: false, excuse } };
+  const { verdict, made } = assessment;
+  return isAlarm(verdict) ? { ...assessment, verdict: excused(verdict, { kind: "marked" }, made) } : assessment;
+}
+
+/** A total that is low only by what its countries lack on their holidays shares their excuse. */
+function withTotalExcused(assessments: Assessment[]): Assessment[] {
+  const [total, ...values] = assessments;
+  if (total?.verdict.value !== null || total.verdict.flag !== "drop") return assessments;
+  const onHoliday = values.map(({ verdict }) => verdict).filter(({ excuse }) => excuse?.kind === "holiday");
+  const lacking = onHoliday.reduce((sum, { expected, actual }) => sum + (expected ?? 0) - actual, 0);
+  const excuse = onHoliday[0]?.excuse;
+  if (!excuse || total.verdict.actual + lacking < (total.verdict.low ?? 0)) return assessments;
+  return [{ ...total, verdict: excused(total.verdict, excuse, total.made) }, ...values];
 }
 
 function judgementOf(assessments: readonly Assessment[], { moment }: Circumstances): Judgement {
