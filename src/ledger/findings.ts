@@ -1,7 +1,22 @@
-import type { Insertable } from "kysely";
-import type { Finding, FindingScope } from "../model/finding.js";
-import type { Db, Tables } from "./tables.js";
+import type { Instant } from "../model/clock.js";
+import type { Finding, FindingDraft, FindingKind, FindingScope } from "../model/finding.js";
+import { type Db, REVIEW_DUE } from "./tables.js";
 
+/** All that is wrong of the given kinds within one scope, as a check or an engine sees it now. */
+export interface Report {
+  readonly scope: FindingScope;
+  readonly kinds: readonly FindingKind[];
+  readonly drafts: readonly FindingDraft[];
+  /** For drafts that name no wave of their own. */
+  readonly wave?: string;
+  readonly rows?: number | null;
+}
+
+const identity = ({ kind, step, value }: FindingDraft): string => JSON.stringify([kind, step ?? null, value ?? null]);
+
+const substance = ({ severity, problem, wave }: FindingDraft): string => JSON.stringify([severity, problem, wave]);
+
+/** Every change marks the finding for review, which then opens, updates or closes its incident. */
 export class Findings {
   constructor(private readonly db: Db) {}
 
@@ -9,12 +24,45 @@ export class Findings {
     return this.db.selectFrom("findings").selectAll().orderBy("id");
   }
 
-  add(finding: Insertable<Tables["findings"]>): Promise<Finding> {
-    return this.db.insertInto("findings").values(finding).returningAll().executeTakeFirstOrThrow();
+  /** Opens what is new, updates what changed and resolves what is gone. What was dismissed stays so within its wave. */
+  async reconcile(report: Report, now: Instant, known?: readonly Finding[]): Promise<void> {
+    const { scope, kinds, drafts } = report;
+    const standing = (known ?? (await this.standing(scope))).filter((finding) => kinds.includes(finding.kind));
+    const left = new Map(standing.map((finding) => [identity(finding), finding]));
+    for (const draft of drafts) {
+      const { kind, severity, step, value, problem } = draft;
+      const finding = left.get(identity(draft));
+      const wave = draft.wave ?? finding?.wave ?? report.wave ?? `at:${now}`;
+      if (finding?.state === "open" || finding?.wave === wave) {
+        left.delete(identity(draft));
+        if (substance(finding) !== substance({ ...draft, wave }))
+          await this.change(finding.id, { severity, problem, wave });
+        continue;
+      }
+      const opened = { state: "open", wave, rowsBefore: report.rows, openedAt: now } as const;
+      await this.db
+        .insertInto("findings")
+        .values({ ...scope, kind, severity, step, value, problem, ...opened })
+        .execute();
+    }
+    for (const { id, closedAt } of left.values())
+      await this.change(id, { state: "resolved", closedAt: closedAt ?? now });
   }
 
-  async update(id: number, changes: Partial<Finding>): Promise<void> {
-    await this.db.updateTable("findings").set(changes).where("id", "=", id).execute();
+  async change(id: number, changes: Partial<Finding>): Promise<void> {
+    await this.db
+      .updateTable("findings")
+      .set({ ...changes, reviewDue: true })
+      .where("id", "=", id)
+      .execute();
+  }
+
+  dueForReview(limit: number): Promise<Finding[]> {
+    return this.all.where(REVIEW_DUE).limit(limit).execute();
+  }
+
+  async reviewed(id: number, incidentId: number | null): Promise<void> {
+    await this.db.updateTable("findings").set({ incidentId, reviewDue: false }).where("id", "=", id).execute();
   }
 
   /** Open, or dismissed while their cause may still be there. */

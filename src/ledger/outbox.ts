@@ -1,6 +1,8 @@
 import { sql } from "kysely";
 import type { Instant } from "../model/clock.js";
+import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
+import { Marks } from "./marks.js";
 import type { Db, OutboxRow } from "./tables.js";
 
 export type { OutboxRow };
@@ -16,6 +18,10 @@ export interface Wanted {
 
 // Written out, not bound, so that the planner can use the partial index.
 const PENDING = sql<boolean>`pending = 1`;
+/** The name under which trouble that stops every message is kept. */
+export const ALL_CHANNELS = "";
+
+const TROUBLES = "outbox:troubles";
 const REVISED = { revision: sql<number>`outbox.revision + 1`, pending: true };
 
 export class Outbox {
@@ -57,11 +63,10 @@ export class Outbox {
       .execute();
   }
 
-  async backlog(): Promise<{ readonly messages: number; readonly failing: number }> {
-    const { rows } = await sql<{ messages: number; failing: number }>`
-      select count(*) as messages, count(case when failures > 0 then 1 end) as failing
-      from outbox where ${PENDING}`.execute(this.db);
-    return rows[0] as { messages: number; failing: number };
+  /** How many messages wait to be posted or edited. */
+  async backlog(): Promise<number> {
+    const counted = this.db.selectFrom("outbox").select(({ fn }) => fn.countAll<number>().as("messages"));
+    return (await counted.where(PENDING).executeTakeFirstOrThrow()).messages;
   }
 
   async update(id: number, changes: Partial<OutboxRow>): Promise<void> {
@@ -76,6 +81,17 @@ export class Outbox {
       .set({ unclearSince: null, failures: 0, ...changes, pending })
       .where("id", "=", row.id)
       .execute();
+  }
+
+  /** Why Slack is refusing messages, by channel. */
+  async troubles(): Promise<Readonly<Record<string, Problem>>> {
+    return (await new Marks(this.db).get<Record<string, Problem>>(TROUBLES)) ?? {};
+  }
+
+  async setTrouble(channel: string, problem: Problem | undefined): Promise<void> {
+    const troubles = await this.troubles();
+    if (problem || Object.hasOwn(troubles, channel))
+      await new Marks(this.db).set(TROUBLES, { ...troubles, [channel]: problem });
   }
 
   /** For a new destination, where no earlier post exists: posts `keys` and the `latest` messages again. */

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Request } from "../model/request.js";
 import type { Status } from "../model/status.js";
 import type { Db } from "./tables.js";
@@ -52,6 +53,14 @@ export class Requests {
       .where("windowId", "=", windowId)
       .orderBy("id")
       .execute();
+  }
+
+  async isUnderway(requestId: number): Promise<boolean> {
+    const { rows } = await sql`
+      select 1 from windows where status in ('running', 'waiting') and exists (
+        select 1 from "requestWindows" where "requestId" = ${requestId} and "windowId" = windows.id
+      ) limit 1`.execute(this.db);
+    return rows.length > 0;
   }
 
   progress(requestId: number): Promise<Progress[]> {

@@ -1,4 +1,4 @@
-import type { Generated, Kysely } from "kysely";
+import { type Generated, type Kysely, sql } from "kysely";
 import type { Instant } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
 import type { AttemptRecord, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
@@ -63,7 +63,7 @@ export interface Tables {
   requests: Table<Request, "id">;
   requestWindows: { requestId: number; windowId: number };
   audit: Table<AuditEntry, "id">;
-  findings: Table<Finding, "id">;
+  findings: Table<Finding & { reviewDue: boolean }, "id" | "reviewDue">;
   incidents: Table<Incident, "id">;
   outbox: Table<OutboxRow, "id" | "revision" | "pending" | "notBefore" | "classic" | "failures">;
   leases: { name: string; token: string; until: Instant };
@@ -72,6 +72,9 @@ export interface Tables {
 }
 
 export type Db = Kysely<Tables>;
+
+/** Written out, not bound, so that the planner can use the partial indexes. */
+export const REVIEW_DUE = sql<boolean>`"reviewDue" = 1`;
 
 /** Both dialects store these as text and as integers. A column's name has one meaning in every table. */
 export const JSON_COLUMNS: ReadonlySet<string> = new Set([

@@ -1,14 +1,10 @@
-import { sql } from "kysely";
 import type { Instant } from "../model/clock.js";
 import type { WindowRecord } from "../model/records.js";
 import { deriveStatus, isActive, type Status, windowFigures } from "../model/status.js";
 import type { Period, Window } from "../model/window.js";
 import { Runs } from "./runs.js";
 import { Steps } from "./steps.js";
-import type { Db } from "./tables.js";
-
-// Written out, not bound, so that the planner can use the partial index.
-const REVIEW_DUE = sql<boolean>`"reviewDue" = 1`;
+import { type Db, REVIEW_DUE } from "./tables.js";
 
 export class Windows {
   constructor(private readonly db: Db) {}
@@ -52,6 +48,26 @@ export class Windows {
       .orderBy("address")
       .limit(limit)
       .execute();
+  }
+
+  /** The scheduled windows that may overlap the period, oldest first. */
+  async around(pipeline: string, period: Period): Promise<WindowRecord[]> {
+    const scheduled = this.all.where("pipeline", "=", pipeline).where("event", "=", "");
+    const before = await scheduled.where("start", "<", period.start).orderBy("start", "desc").limit(1).execute();
+    const within = scheduled.where("start", ">=", period.start).where("start", "<", period.end).orderBy("start");
+    return [...before, ...(await within.execute())];
+  }
+
+  /** Those of a schedule's `windows`, oldest first, that no record covers. Records keep their bounds when it is edited. */
+  async unrecorded(pipeline: string, windows: readonly Window[]): Promise<Window[]> {
+    const [first, last] = [windows[0], windows.at(-1)];
+    if (!first || !last) return [];
+    const records = await this.around(pipeline, { start: first.start, end: last.end });
+    let next = 0;
+    return windows.filter((window) => {
+      while ((records[next]?.end ?? Infinity) <= window.start) next++;
+      return (records[next]?.start ?? Infinity) >= window.end;
+    });
   }
 
   /** Newest first. */

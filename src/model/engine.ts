@@ -62,6 +62,8 @@ export interface Work {
 
 /** `Store` is the ledger, or a transaction on it. Engines only record; the review decides what to say. */
 export interface Engine<Store> {
+  /** Rows read so far by the attempts that this process is running. */
+  readonly rowsInFlight?: number;
   /** Brings the ledger up to date for a process that has not been ticking. */
   catchUp?(now: Instant): Promise<void>;
   /** Reads the ledger alone, so that planning and applying fit in one transaction. Fails with a problem to refuse. */

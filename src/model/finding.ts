@@ -26,7 +26,12 @@ export interface FindingDraft {
   readonly step?: string | null;
   readonly value?: string | null;
   readonly problem: Problem;
+  /** The request or run that brought this trouble. People are notified once for each wave. */
+  readonly wave?: string;
 }
+
+/** The wave of trouble that was there before Rowcall was watching. It opens no incident. */
+export const IMPORTED = "imported";
 
 /** What findings are about: one window, else one pipeline, else one factory. */
 export interface FindingScope {
@@ -38,8 +43,6 @@ export interface FindingScope {
 export interface Finding extends Required<FindingDraft>, Required<FindingScope> {
   readonly id: number;
   readonly state: "open" | "resolved" | "dismissed";
-  /** The request or run that brought this trouble. People are notified once for each wave. */
-  readonly wave: string;
   readonly incidentId: number | null;
   /** The window's rows when the trouble was found. */
   readonly rowsBefore: number | null;

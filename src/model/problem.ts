@@ -4,6 +4,7 @@ import type { ConversionProblems } from "./problems/conversion.js";
 import type { DatabaseProblems } from "./problems/databases.js";
 import type { ExpressionProblems } from "./problems/expressions.js";
 import type { RunProblems } from "./problems/runs.js";
+import type { SlackProblems } from "./problems/slack.js";
 import type { StoreProblems } from "./problems/stores.js";
 import type { WindowProblems } from "./problems/windows.js";
 
@@ -16,6 +17,7 @@ export type ProblemParams = AdfProblems &
   DatabaseProblems &
   ExpressionProblems &
   RunProblems &
+  SlackProblems &
   StoreProblems &
   WindowProblems;
 

@@ -55,7 +55,8 @@ export function initial(id: string): string[] {
     `create table findings (
       id ${id}, kind text not null, severity text not null, "windowId" bigint, pipeline text, factory text, step text,
       value text, problem text not null, state text not null, wave text not null, "incidentId" bigint,
-      "rowsBefore" bigint, "openedAt" bigint not null, "closedAt" bigint)`,
+      "rowsBefore" bigint, "openedAt" bigint not null, "closedAt" bigint, "reviewDue" integer not null default 1)`,
+    `create index findings_to_review on findings (id) where "reviewDue" = 1`,
     `create index findings_by_window on findings ("windowId", pipeline)`,
     `create index findings_by_incident on findings ("incidentId", state)`,
     "create index findings_by_state on findings (state, pipeline)",

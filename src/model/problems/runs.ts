@@ -5,7 +5,6 @@ export interface RunProblems {
   "step-timed-out": { seconds: number };
   "step-blocked": { by: string };
   "step-cancelled": object;
-  "step-not-configured": { step: string };
   "worker-lost": { exit: string };
   "fewer-rows": { rows: number; published: number; value: string | null };
   "output-taken": { path: string; window: string };

@@ -6,6 +6,7 @@ import { conversionProblems } from "./conversion.js";
 import { databaseProblems } from "./databases.js";
 import { expressionProblems } from "./expressions.js";
 import { runProblems } from "./runs.js";
+import { slackProblems } from "./slack.js";
 import { storeProblems } from "./stores.js";
 import { windowProblems } from "./windows.js";
 
@@ -16,6 +17,7 @@ export const problems: Explainers<ProblemParams> = {
   ...databaseProblems,
   ...expressionProblems,
   ...runProblems,
+  ...slackProblems,
   ...storeProblems,
   ...windowProblems,
 };

@@ -24,10 +24,6 @@ export const runProblems: Explainers<RunProblems> = {
     fix: "A rerun runs both.",
   }),
   "step-cancelled": () => ({ cause: "It was cancelled.", fix: "A rerun starts it again." }),
-  "step-not-configured": ({ step }) => ({
-    cause: `The step ${step} is no longer in the configuration.`,
-    fix: "Put it back, or rerun the window to let it go.",
-  }),
   "worker-lost": ({ exit }) => ({
     cause: `The process doing the copy ended (${exit}).`,
     fix: "Rerun it. If it happens again, check the machine's memory.",

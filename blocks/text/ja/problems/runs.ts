@@ -24,10 +24,6 @@ export const runProblems: Explainers<RunProblems> = {
     fix: "再実行すると両方が実行されます。",
   }),
   "step-cancelled": () => ({ cause: "キャンセルされました。", fix: "再実行すると最初からやり直します。" }),
-  "step-not-configured": ({ step }) => ({
-    cause: `ステップ ${step} は設定から削除されています。`,
-    fix: "設定に戻すか、ウィンドウを再実行して対象から外してください。",
-  }),
   "worker-lost": ({ exit }) => ({
     cause: `コピー中のプロセスが終了しました（${exit}）。`,
     fix: "再実行してください。繰り返す場合はマシンのメモリを確認してください。",

@@ -1,0 +1,86 @@
+import { DAY, HOUR, type Instant, MINUTE, SECOND } from "../src/model/clock.js";
+import type { ActorId } from "../src/model/request.js";
+import type { Status } from "../src/model/status.js";
+import { joinWords } from "../src/model/words.js";
+import { toWall } from "../src/windows/zone.js";
+import type { Button, Line, Part, Span } from "./doc.js";
+import { number } from "./text/numbers.js";
+import type { Voice } from "./voice.js";
+
+export const ICONS: Readonly<Record<Status, string>> = {
+  waiting: "⏳",
+  running: "🔄",
+  succeeded: "✅",
+  failed: "❌",
+  cancelled: "⛔",
+  missing: "⬜",
+  superseded: "⏩",
+  unknown: "❓",
+};
+
+export const WARNING = "⚠️";
+
+export function duration(length: number, { text }: Voice): string {
+  const { day, hour, minute, second, between } = text.common.units;
+  if (length < 10 * SECOND) return `${(Math.max(length, 0) / SECOND).toFixed(1)}${second}`;
+  const amounts = [
+    [Math.floor(length / DAY), day],
+    [Math.floor((length % DAY) / HOUR), hour],
+    [Math.floor((length % HOUR) / MINUTE), minute],
+    [Math.floor((length % MINUTE) / SECOND), second],
+  ] as const;
+  const largest = amounts.findIndex(([amount]) => amount > 0);
+  const shown = amounts.slice(largest, largest + 2).filter(([amount]) => amount > 0);
+  return shown.map(([amount, unit]) => `${amount}${unit}`).join(between);
+}
+
+export function time(at: Instant, timezone: string): string {
+  return new Date(toWall(at, timezone)).toISOString().slice(0, 16).replace("T", " ");
+}
+
+/** `before` is above zero. Only nothing at all is -100%. */
+export function percentChange(now: number, before: number): string {
+  const percent = Math.max(Math.round((100 * (now - before)) / before), now > 0 ? -99 : -100);
+  return `${percent > 0 ? "+" : percent < 0 ? "-" : ""}${number(Math.abs(percent))}%`;
+}
+
+/** A figure in a table, where unknown must not look like zero. */
+export function figure(value: number | null | undefined): string {
+  return value === null || value === undefined ? "–" : number(value);
+}
+
+export function someOf(names: readonly string[], most: number, { text }: Voice): string {
+  const shown = names.length > most + 1 ? [...names.slice(0, most), text.common.more(names.length - most)] : names;
+  return shown.join(text.common.listSeparator);
+}
+
+export function actor(id: ActorId): Span {
+  return /^[UW][A-Z0-9]+$/.test(id) ? { mention: id } : id;
+}
+
+/** Small print, its pieces set apart by dots. Nothing at all if there are none. */
+export function note(...pieces: readonly (Span | Line | false | null | undefined)[]): Part[] {
+  const present = pieces.filter((piece): piece is Span | Line => Boolean(piece));
+  return present.length > 0
+    ? [{ kind: "note", line: present.flatMap((piece, index) => (index > 0 ? [" · ", piece] : [piece])).flat() }]
+    : [];
+}
+
+export function typed(words: readonly string[], { command }: Voice): Span {
+  return { code: `${command} ${joinWords(words)}` };
+}
+
+/** What a button that stands for a command carries. */
+export interface Click {
+  readonly words: readonly string[];
+  /** The state that the message showed. Clicks that share it and their words are one request. */
+  readonly seen?: string;
+}
+
+export function commandButton(label: string, click: Click, style?: Button["style"]): Button {
+  return { label, action: "command", value: JSON.stringify(click), style };
+}
+
+export function actions(buttons: readonly Button[]): Part[] {
+  return buttons.length > 0 ? [{ kind: "actions", buttons }] : [];
+}

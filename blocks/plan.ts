@@ -1,0 +1,136 @@
+import type { Order } from "../src/model/engine.js";
+import type { ActorId } from "../src/model/request.js";
+import type { PlanView } from "../src/model/views/request.js";
+import type { Doc, Line, Part } from "./doc.js";
+import { actions, actor, figure, note, someOf } from "./format.js";
+import { say, type Voice } from "./voice.js";
+
+type Item = PlanView["items"][number];
+
+const MAX_ROWS = 10;
+
+function subjectOf(plans: readonly PlanView[], { text }: Voice): string {
+  const [first] = plans;
+  if (!first || plans.length > 1) return text.request.pipelines(plans.length);
+  return first.range ? `${first.pipeline} ${first.range}` : first.pipeline;
+}
+
+function stepsOf({ steps, underway }: Item, most: number, voice: Voice): string {
+  if (underway) return voice.text.request.underway;
+  return steps === null ? voice.text.request.allSteps : someOf(steps, most, voice);
+}
+
+function sizeLine(plans: readonly PlanView[], voice: Voice): Line[] {
+  const { text } = voice;
+  const items = plans.flatMap((plan) => plan.items);
+  const [first] = items;
+  if (!first) return [];
+  const estimates = items.flatMap((item) => item.estimatedRows ?? []);
+  const rows = estimates.reduce((total, each) => total + each, 0);
+  const pieces = [
+    ...(items.length > 1 ? [text.common.windows(items.length)] : []),
+    ...(items.every((item) => stepsOf(item, 3, voice) === stepsOf(first, 3, voice)) ? [stepsWord(first, voice)] : []),
+    ...(estimates.length > 0 ? [text.request.about(text.common.rows(rows))] : []),
+  ];
+  return [[pieces.join(" · ")]];
+}
+
+function stepsWord(item: Item, voice: Voice): string {
+  const names = stepsOf(item, 20, voice);
+  return item.steps?.length ? `${voice.text.window.steps(item.steps.length)}: ${names}` : names;
+}
+
+/** Left out when every window gets the same, which the line above it has said. */
+function itemsTable(plans: readonly PlanView[], voice: Voice): Part[] {
+  const { text } = voice;
+  const rows = plans.flatMap(({ pipeline, items }) =>
+    items.map((item) => [
+      plans.length > 1 ? `${pipeline} ${item.label}` : item.label,
+      stepsOf(item, 3, voice),
+      figure(item.estimatedRows),
+    ]),
+  );
+  if (plans.length === 1 && rows.every((row) => row[1] === rows[0]?.[1])) return [];
+  const columns = [
+    { title: text.status.window },
+    { title: text.request.steps },
+    { title: text.request.estimate, align: "right" as const },
+  ];
+  return [{ kind: "table", columns, rows, maxRows: MAX_ROWS }];
+}
+
+function remarks(plans: readonly PlanView[], voice: Voice): Part[] {
+  const { text } = voice;
+  const items = plans.flatMap(({ pipeline, notes, skipped }): Line[] => [
+    ...notes.map((problem) => [say(problem, voice)]),
+    ...skipped.map(({ range, reason }) => [text.request.leftOut(`${pipeline} ${range}`, say(reason, voice))]),
+  ]);
+  const [only] = plans.length === 1 ? plans : [];
+  const { range, windows = 0 } = only?.understood ?? {};
+  const differs = range && (range !== only?.range || windows !== only?.items.length);
+  return [
+    ...(items.length > 0 ? [{ kind: "list", items, maxItems: 8 } as const] : []),
+    ...note(differs && text.request.understood(range, text.common.windows(windows))),
+  ];
+}
+
+const withWork = (plans: readonly PlanView[]): PlanView[] =>
+  plans.filter((plan) => plan.items.length > 0 || plan.kind === "pause" || plan.kind === "resume");
+
+export interface Proposal {
+  readonly kind: Order["kind"];
+  readonly plans: readonly PlanView[];
+  /** Absent for a dry run, which cannot be confirmed. */
+  readonly requestId?: number;
+  readonly changed?: boolean;
+}
+
+export function presentProposal({ kind, plans, requestId, changed }: Proposal, voice: Voice): Doc {
+  const { request } = voice.text;
+  const summary = request.question(request.ask[kind], subjectOf(withWork(plans), voice));
+  const value = String(requestId);
+  const buttons = [
+    { label: request.confirm, action: "confirm", value, style: "primary" as const },
+    { label: request.decline, action: "decline", value },
+  ];
+  return {
+    summary,
+    parts: [
+      {
+        kind: "text",
+        lines: [[{ bold: summary }], ...(changed ? [[request.changed]] : []), ...sizeLine(plans, voice)],
+      },
+      ...itemsTable(withWork(plans), voice),
+      ...remarks(plans, voice),
+      ...actions(requestId === undefined ? [] : buttons),
+    ],
+  };
+}
+
+export function presentBegun(kind: Order["kind"], plans: readonly PlanView[], voice: Voice): Doc {
+  const { request } = voice.text;
+  const summary = request.statement(request.begun[kind], subjectOf(withWork(plans), voice));
+  return {
+    summary,
+    parts: [{ kind: "text", lines: [[{ bold: summary }], ...sizeLine(plans, voice)] }, ...remarks(plans, voice)],
+  };
+}
+
+export function presentNothing(kind: Order["kind"], plans: readonly PlanView[], voice: Voice): Doc {
+  const { request } = voice.text;
+  const summary = request.nothing[kind];
+  const named = plans.some((plan) => plan.understood.windows > 0);
+  const why = kind === "cancel" ? request.notRunning : named ? request.noFailures : request.noOpenFailures;
+  const explained = plans.some((plan) => plan.skipped.length > 0);
+  return {
+    summary,
+    parts: [{ kind: "text", lines: [[{ bold: summary }], ...(explained ? [] : [[why]])] }, ...remarks(plans, voice)],
+  };
+}
+
+export function presentRepeat(first: ActorId, { text }: Voice): Doc {
+  return {
+    summary: text.request.repeated,
+    parts: [{ kind: "text", lines: [[text.request.repeated, text.common.askedBy, actor(first)]] }],
+  };
+}

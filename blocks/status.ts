@@ -1,0 +1,152 @@
+import { DAY } from "../src/model/clock.js";
+import { needsRepair } from "../src/model/status.js";
+import type { Overview, PipelineStatus } from "../src/model/views/status.js";
+import type { WindowSummary } from "../src/model/views/window.js";
+import type { Doc, Line, Part } from "./doc.js";
+import { actions, commandButton, figure, ICONS, note, time, typed, WARNING } from "./format.js";
+import { legend, squares } from "./grid.js";
+import { say, type Voice } from "./voice.js";
+
+const MAX_TABLE_ROWS = 25;
+const MAX_GRID_LINES = 15;
+const MAX_CAUSE = 200;
+
+function spanOf(windows: readonly WindowSummary[]): string {
+  return [...new Set([windows[0]?.label, windows.at(-1)?.label])].join("..");
+}
+
+const missingOf = ({ windows }: PipelineStatus): WindowSummary[] =>
+  windows.filter(({ status }) => status === "missing");
+
+const isUnwell = ({ trouble, windows }: PipelineStatus): boolean =>
+  trouble.length > 0 || windows.some(({ status }) => status === "missing");
+
+function troubleLine({ name, trouble, troubled }: PipelineStatus, voice: Voice): Line[] {
+  const latest = trouble.at(-1);
+  if (!latest) return [];
+  const cause = [...voice.explain(latest.problem).cause];
+  const others = trouble.length > 1 ? ` (${voice.text.common.more(trouble.length - 1)})` : "";
+  const said = `${latest.step ? `${latest.step}: ` : ""}${cause.slice(0, MAX_CAUSE).join("")}${cause.length > MAX_CAUSE ? "…" : ""}`;
+  return [[{ bold: `${name} ${spanOf(troubled)}`.trim() }, ` ${said}${others}`]];
+}
+
+function troubleList({ general, pipelines }: Overview, voice: Voice): Part[] {
+  const items = [
+    ...general.map((problem) => [say(problem, voice)]),
+    ...pipelines.flatMap((each) => troubleLine(each, voice)),
+  ];
+  return items.length > 0 ? [{ kind: "list", items, maxItems: 10 }] : [];
+}
+
+function repairs(pipelines: readonly PipelineStatus[], voice: Voice): Part[] {
+  const { text } = voice;
+  const failedOf = ({ troubled }: PipelineStatus): WindowSummary[] =>
+    troubled.filter(({ status }) => needsRepair(status));
+  const failing = pipelines.filter((pipeline) => failedOf(pipeline).length > 0);
+  const gappy = pipelines.filter((pipeline) => missingOf(pipeline).length > 0);
+  const offers: [string, string[]][] = [];
+  if (failing[0]) {
+    const words = failing.length === 1 ? ["rerun", failing[0].name, spanOf(failedOf(failing[0]))] : ["rerun"];
+    offers.push([text.window.rerunFailed, words]);
+  }
+  if (gappy[0] && gappy.length === 1)
+    offers.push([text.status.backfillMissing, ["backfill", gappy[0].name, spanOf(missingOf(gappy[0]))]]);
+  return [
+    ...actions(
+      offers.map(([label, words], index) => commandButton(label, { words }, index === 0 ? "primary" : undefined)),
+    ),
+    ...note(...offers.map(([, words]) => typed(words, voice))),
+  ];
+}
+
+function windowCells({ label, status, rows }: WindowSummary, { text }: Voice): string[] {
+  return [label, `${ICONS[status]} ${text.common.status[status]}`, figure(rows)];
+}
+
+function windowColumns({ text }: Voice): { title: string; align?: "right" }[] {
+  return [{ title: text.status.window }, { title: text.window.status }, { title: text.window.rows, align: "right" }];
+}
+
+/** Every pipeline, trouble first. */
+export function presentOverview(view: Overview, voice: Voice): Doc {
+  const { pipelines, general } = view;
+  const { status } = voice.text;
+  const unwell = pipelines.filter(isUnwell).length;
+  const verdict = unwell > 0 ? status.inTrouble(unwell, pipelines.length) : status.needsAttention;
+  const well = pipelines.length > 0 ? `${ICONS.succeeded} ${status.allWell(pipelines.length)}` : status.noPipelines;
+  const summary = unwell + general.length > 0 ? `${WARNING} ${verdict}` : well;
+  const rows = pipelines.flatMap(({ name, paused, windows }) => {
+    const title = paused ? `${name} (${status.paused})` : name;
+    const cells =
+      windows.length > 0
+        ? windows.toReversed().map((window) => windowCells(window, voice))
+        : [["–", status.noRuns, "–"]];
+    return cells.map((each) => [title, ...each]);
+  });
+  const table: Part = {
+    kind: "table",
+    columns: [{ title: status.pipeline }, ...windowColumns(voice)],
+    rows,
+    maxRows: MAX_TABLE_ROWS,
+  };
+  return {
+    summary,
+    parts: [
+      { kind: "text", lines: [[{ bold: summary }]] },
+      ...troubleList(view, voice),
+      ...(rows.length > 0 ? [table] : []),
+      ...repairs(pipelines, voice),
+    ],
+  };
+}
+
+/** A week of days or half a day of hours to a line, or more when there are too many lines. */
+function gridLines(pipeline: PipelineStatus): Line[] {
+  const { windows } = pipeline;
+  const natural = windows.every(({ start, end }) => end - start > DAY / 2) ? 7 : 12;
+  const width = natural * (windows.length > natural * MAX_GRID_LINES ? 2 : 1);
+  const shown = windows.slice(-width * MAX_GRID_LINES);
+  return Array.from({ length: Math.ceil(shown.length / width) }, (_, line) => {
+    const part = shown.slice(line * width, (line + 1) * width);
+    return [{ code: part[0]?.label ?? "" }, ` ${squares(part, pipeline)}`];
+  });
+}
+
+/** One pipeline's windows as a grid, and the latest and the troubled ones with their rows. */
+export function presentPipeline(view: Overview, voice: Voice): Doc {
+  const pipeline = view.pipelines[0] as PipelineStatus;
+  const { name, windows, paused, nextDue, timezone } = pipeline;
+  const { common, status } = voice.text;
+  const tally = [...new Set(windows.map((window) => window.status))].map(
+    (each) => `${windows.filter((window) => window.status === each).length} ${common.status[each]}`,
+  );
+  const icon = isUnwell(pipeline) ? WARNING : ICONS[windows.at(-1)?.status ?? "waiting"];
+  const summary = `${icon} ${`${name} ${spanOf(windows)}`.trim()}: ${tally.join(common.listSeparator) || status.noRuns}`;
+  const newestFirst = windows
+    .toReversed()
+    .sort((a, b) => Number(needsRepair(b.status)) - Number(needsRepair(a.status)));
+  const details: Part[] = [
+    { kind: "text", lines: gridLines(pipeline) },
+    ...note(legend([pipeline], voice)),
+    {
+      kind: "table",
+      columns: windowColumns(voice),
+      rows: newestFirst.map((window) => windowCells(window, voice)),
+      maxRows: 7,
+    },
+  ];
+  return {
+    summary,
+    parts: [
+      { kind: "text", lines: [[{ bold: summary }]] },
+      ...troubleList(view, voice),
+      ...(windows.length > 0 ? details : []),
+      ...note(
+        paused && status.paused,
+        nextDue !== undefined && status.next(time(nextDue, timezone)),
+        status.timesIn(timezone),
+      ),
+      ...repairs([pipeline], voice),
+    ],
+  };
+}

@@ -1,0 +1,23 @@
+import { number } from "../numbers.js";
+
+export const plural = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const common = {
+  status: {
+    waiting: "waiting",
+    running: "running",
+    succeeded: "succeeded",
+    failed: "failed",
+    cancelled: "cancelled",
+    missing: "missing",
+    superseded: "superseded",
+    unknown: "unknown",
+  },
+  units: { day: " d", hour: " h", minute: " min", second: " s", between: " " },
+  rows: (rows: number): string => plural(rows, "row"),
+  windows: (windows: number): string => plural(windows, "window"),
+  attempts: (attempts: number): string => plural(attempts, "attempt"),
+  more: (count: number): string => `and ${number(count)} more`,
+  listSeparator: ", ",
+  askedBy: "asked by ",
+};

@@ -1,0 +1,19 @@
+import { cli } from "./cli.js";
+import { common } from "./common.js";
+import { help } from "./help.js";
+import { incident } from "./incident.js";
+import { request } from "./request.js";
+import { status } from "./status.js";
+import { window } from "./window.js";
+
+export const en = {
+  cli,
+  common,
+  help,
+  incident,
+  request,
+  status,
+  window,
+};
+
+export type Text = typeof en;

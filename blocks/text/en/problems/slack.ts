@@ -1,0 +1,32 @@
+import type { SlackProblems } from "../../../../src/model/problems/slack.js";
+import type { Explainers } from "../../explanation.js";
+
+export const slackProblems: Explainers<SlackProblems> = {
+  "messages-waiting": ({ messages }) => ({
+    cause: `Messages not yet delivered to Slack: ${messages}.`,
+    fix: "They are kept, and go out with the next command or `rowcall serve`.",
+  }),
+  "slack-token-refused": ({ setting, error }) => ({
+    cause: `Slack refused slack.${setting} (${error}).`,
+    fix:
+      setting === "appToken"
+        ? "Make an app-level token (xapp-…) with connections:write under the app's Basic Information."
+        : "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page.",
+  }),
+  "slack-scope-missing": ({ scope }) => ({
+    cause: `The Slack app lacks the scope ${scope}.`,
+    fix: "Add it under OAuth & Permissions, as in manifest.yml, and reinstall the app.",
+  }),
+  "slack-channel-refused": ({ channel, error }) => ({
+    cause: `Slack refuses Rowcall's posts to ${channel} (${error}).`,
+    fix: "Invite the bot to that channel, or name another one in the configuration.",
+  }),
+  "slack-webhook-refused": ({ error }) => ({
+    cause: `Slack refused slack.webhookUrl (${error}).`,
+    fix: "Make a new incoming webhook and put its URL in the configuration.",
+  }),
+  "slack-unreachable": ({ detail }) => ({
+    cause: `Slack cannot be reached (${detail}).`,
+    fix: "Messages are kept and go out when it answers. Check the network and any proxy.",
+  }),
+};

@@ -1,0 +1,20 @@
+import { number } from "../numbers.js";
+import { plural } from "./common.js";
+
+export const status = {
+  allWell: (pipelines: number): string =>
+    pipelines === 1 ? "1 pipeline, no trouble" : `${number(pipelines)} pipelines, no trouble`,
+  inTrouble: (troubled: number, pipelines: number): string =>
+    `${number(troubled)} of ${plural(pipelines, "pipeline")} ${troubled === 1 ? "needs" : "need"} attention`,
+  needsAttention: "Rowcall needs attention",
+  noPipelines: "No pipelines yet. Add one under `pipelines`, or a factory under `factories`.",
+  pipeline: "Pipeline",
+  window: "Window",
+  paused: "paused",
+  noRuns: "no runs yet",
+  noWindow: (when: string): string => `No window is due in ${when}.`,
+  next: (time: string): string => `next due ${time}`,
+  timesIn: (timezone: string): string => `times in ${timezone}`,
+  backfillMissing: "Backfill missing",
+  flagged: "flagged",
+};

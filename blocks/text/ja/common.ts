@@ -1,0 +1,22 @@
+import type { common as en } from "../en/common.js";
+import { number } from "../numbers.js";
+
+export const common: typeof en = {
+  status: {
+    waiting: "待機中",
+    running: "実行中",
+    succeeded: "成功",
+    failed: "失敗",
+    cancelled: "キャンセル",
+    missing: "未実行",
+    superseded: "置き換え済み",
+    unknown: "不明",
+  },
+  units: { day: "日", hour: "時間", minute: "分", second: "秒", between: "" },
+  rows: (rows) => `${number(rows)} 行`,
+  windows: (windows) => `${number(windows)} ウィンドウ`,
+  attempts: (attempts) => `${number(attempts)} 回試行`,
+  more: (count) => `ほか ${number(count)} 件`,
+  listSeparator: "、",
+  askedBy: "依頼者: ",
+};

@@ -1,0 +1,32 @@
+import type { SlackProblems } from "../../../../src/model/problems/slack.js";
+import type { Explainers } from "../../explanation.js";
+
+export const slackProblems: Explainers<SlackProblems> = {
+  "messages-waiting": ({ messages }) => ({
+    cause: `Slack に未送信のメッセージが ${messages} 件あります。`,
+    fix: "メッセージは保持され、次のコマンドまたは `rowcall serve` で送信されます。",
+  }),
+  "slack-token-refused": ({ setting, error }) => ({
+    cause: `Slack が slack.${setting} を拒否しました（${error}）。`,
+    fix:
+      setting === "appToken"
+        ? "アプリの Basic Information で、connections:write を持つアプリレベルトークン（xapp-…）を作成してください。"
+        : "アプリの OAuth & Permissions から Bot User OAuth Token（xoxb-…）をコピーしてください。",
+  }),
+  "slack-scope-missing": ({ scope }) => ({
+    cause: `Slack アプリにスコープ ${scope} がありません。`,
+    fix: "manifest.yml のとおり OAuth & Permissions で追加し、アプリを再インストールしてください。",
+  }),
+  "slack-channel-refused": ({ channel, error }) => ({
+    cause: `${channel} への投稿が Slack に拒否されています（${error}）。`,
+    fix: "そのチャンネルにボットを招待するか、設定で別のチャンネルを指定してください。",
+  }),
+  "slack-webhook-refused": ({ error }) => ({
+    cause: `Slack が slack.webhookUrl を拒否しました（${error}）。`,
+    fix: "Incoming Webhook を作り直し、その URL を設定してください。",
+  }),
+  "slack-unreachable": ({ detail }) => ({
+    cause: `Slack に接続できません（${detail}）。`,
+    fix: "メッセージは保持され、接続が戻り次第送信されます。ネットワークとプロキシを確認してください。",
+  }),
+};

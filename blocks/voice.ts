@@ -1,0 +1,35 @@
+import type { Config } from "../src/config/config.js";
+import type { Problem } from "../src/model/problem.js";
+import { en, type Text } from "./text/en/index.js";
+import { explain, type Locale } from "./text/explain.js";
+import type { Explanation } from "./text/explanation.js";
+import { ja } from "./text/ja/index.js";
+
+/** How presenters speak: in which language, and what comes before a command's words. */
+export interface Voice {
+  readonly locale: Locale;
+  readonly text: Text;
+  readonly command: string;
+  /** For times that belong to no pipeline. */
+  readonly timezone: string;
+  explain(problem: Problem): Explanation;
+}
+
+export function voiceFor(
+  { locale, slack, timezone }: Pick<Config, "locale" | "slack" | "timezone">,
+  via: "slack" | "shell",
+): Voice {
+  return {
+    locale,
+    text: { en, ja }[locale],
+    command: via === "shell" ? "rowcall" : (slack?.command ?? "/pipeline"),
+    timezone,
+    explain: (problem) => explain(problem, locale),
+  };
+}
+
+/** Cause and fix as one passage. */
+export function say(problem: Problem, voice: Voice): string {
+  const { cause, fix } = voice.explain(problem);
+  return `${cause} ${fix}`.trim();
+}

@@ -1,0 +1,95 @@
+import type { StepRecord } from "../src/model/records.js";
+import type { WindowView } from "../src/model/views/window.js";
+import { type Cause, causeLines, causeOf } from "./causes.js";
+import { countsTable } from "./counts-table.js";
+import type { Doc, Part } from "./doc.js";
+import { actions, actor, duration, figure, ICONS, note, percentChange, WARNING } from "./format.js";
+import { windowRepair } from "./repair.js";
+import { number } from "./text/numbers.js";
+import type { Voice } from "./voice.js";
+
+const STEP_ORDER: readonly StepRecord["state"][] = [
+  "failed",
+  "unknown",
+  "cancelled",
+  "running",
+  "waiting",
+  "succeeded",
+  "superseded",
+];
+
+function headline(window: WindowView, { text }: Voice): string {
+  const { pipeline, label, status, rows, findings } = window;
+  const flagged = status === "succeeded" && findings.some((finding) => finding.severity === "severe");
+  const outcome = status === "succeeded" && rows !== null ? text.common.rows(rows) : text.common.status[status];
+  return `${flagged ? WARNING : ICONS[status]} ${pipeline} ${label}: ${outcome}`;
+}
+
+function causesOf(window: WindowView): Cause[] {
+  const { error, steps, findings } = window;
+  const errors = steps.flatMap(({ name, error: problem, attempts }) =>
+    problem ? [{ step: name, problem, attempts }] : [],
+  );
+  const others = findings.filter(({ kind }) => kind !== "failure").map((finding) => causeOf(finding, window));
+  return [...(error ? [{ step: null, problem: error }] : []), ...errors, ...others];
+}
+
+export function stepsTable(steps: readonly StepRecord[], { text }: Voice, maxRows?: number): Part {
+  const { step, status, rows, tries } = text.window;
+  return {
+    kind: "table",
+    columns: [{ title: step }, { title: status }, { title: rows, align: "right" }, { title: tries, align: "right" }],
+    rows: steps
+      .toSorted((a, b) => STEP_ORDER.indexOf(a.state) - STEP_ORDER.indexOf(b.state))
+      .map(({ name, state, result, attempts }) => [
+        name,
+        text.common.status[state],
+        figure(result?.rows),
+        String(attempts),
+      ]),
+    maxRows,
+  };
+}
+
+export function windowCounts(window: WindowView, voice: Voice, maxRows?: number): Part[] {
+  const flagged = window.findings.filter(({ kind, severity }) => kind !== "warning" && severity !== "info");
+  // Half a window beside a whole one would show every country falling.
+  const previous = window.status === "succeeded" ? window.previous?.counts : undefined;
+  return countsTable(window.counts, { previous, flagged: flagged.map(({ value }) => value), maxRows }, voice);
+}
+
+function smallPrint(window: WindowView, voice: Voice): Part[] {
+  const { text } = voice;
+  const { status, rows, previous, steps } = window;
+  const units = steps.reduce((total, step) => total + (step.result?.cost?.requestUnits ?? 0), 0);
+  const compared = status === "succeeded" && rows !== null && previous && previous.rows !== null;
+  const change = (): string => (previous?.rows ? percentChange(rows ?? 0, previous.rows) : `+${number(rows ?? 0)}`);
+  return note(
+    compared && text.window.versus(change(), previous.label),
+    window.duration !== null && text.window.took(duration(window.duration, voice)),
+    steps.length > 1 && text.window.steps(steps.length),
+    units > 0 && text.window.requestUnits(number(units)),
+    window.actor && [text.common.askedBy, actor(window.actor)],
+  );
+}
+
+/** One window: the message for a success, and with `full` the answer to `status`, which lists every step too. */
+export function presentWindow(window: WindowView, voice: Voice, full = false): Doc {
+  const summary = headline(window, voice);
+  const causes = causeLines(causesOf(window), { whole: full }, voice);
+  const repair = windowRepair(window, voice);
+  const showsSteps = full ? window.steps.length > 0 : window.counts === null && window.steps.length > 1;
+  const parts: Part[] = [
+    {
+      kind: "text",
+      lines: [[{ bold: summary }], ...(window.status === "missing" ? [[voice.text.window.neverRan]] : [])],
+    },
+    ...(causes.length > 0 ? [{ kind: "list", items: causes, maxItems: full ? 20 : 5 } as const] : []),
+    ...windowCounts(window, voice, full ? 50 : undefined),
+    ...(showsSteps ? [stepsTable(window.steps, voice, full ? 50 : 10)] : []),
+    ...smallPrint(window, voice),
+    ...actions(repair.buttons),
+    ...note(repair.command),
+  ];
+  return { summary, parts };
+}

@@ -1,0 +1,46 @@
+import { Dispatcher } from "../commands/dispatcher.js";
+import type { Engines } from "../commands/requests.js";
+import type { Config } from "../config/config.js";
+import type { Context } from "../ledger/context.js";
+import { Ledger } from "../ledger/ledger.js";
+import type { Clock } from "../model/clock.js";
+import type { Log } from "../model/log.js";
+
+export interface AppOptions {
+  readonly config: Config;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** The ledger, the engines and the dispatcher, wired together. Nothing in it runs by itself: see `Service`. */
+export class App implements Context {
+  readonly dispatcher: Dispatcher;
+  private loading: Promise<Engines> | undefined;
+
+  private constructor(
+    public config: Config,
+    readonly ledger: Ledger,
+    readonly clock: Clock,
+    readonly log: Log,
+  ) {
+    this.dispatcher = new Dispatcher(this, () => this.engines());
+  }
+
+  static async open({ config, clock, log }: AppOptions): Promise<App> {
+    return new App(config, await Ledger.open(config.state), clock, log);
+  }
+
+  engines(): Promise<Engines> {
+    this.loading ??= this.loadEngines();
+    return this.loading;
+  }
+
+  close(): Promise<void> {
+    return this.ledger.close();
+  }
+
+  private async loadEngines(): Promise<Engines> {
+    const { NativeEngine } = await import("../native/engine.js");
+    return { native: new NativeEngine(this) };
+  }
+}

@@ -1,0 +1,32 @@
+import { createRequire } from "node:module";
+import type { Logger } from "pino";
+import type { Log } from "../model/log.js";
+import { redactText } from "../model/redact.js";
+
+const STDERR = 2;
+
+/** Only the message: drivers hang their requests, keys and rows on the errors that they throw. */
+const describe = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** One JSON object a line on stderr, with no secret in it. Loaded on first use, since most commands log nothing. */
+export function jsonLog(secrets: () => readonly string[]): Log {
+  let logger: Logger | undefined;
+  const write = (level: keyof Log) => (fields: object, message: string) => {
+    if (!logger) {
+      const { pino, destination, stdTimeFunctions }: typeof import("pino") = createRequire(import.meta.url)("pino");
+      const options = {
+        base: undefined,
+        timestamp: stdTimeFunctions.isoTime,
+        formatters: { level: (label: string) => ({ level: label }) },
+      };
+      logger = pino(options, destination({ dest: STDERR, sync: true }));
+    }
+    const clean = (value: unknown): unknown => (typeof value === "string" ? redactText(value, secrets()) : value);
+    const entries = Object.entries(fields).map(([key, value]) => [
+      key,
+      clean(key === "error" ? describe(value) : value),
+    ]);
+    logger[level](Object.fromEntries(entries), "%s", clean(message) as string);
+  };
+  return { info: write("info"), warn: write("warn"), error: write("error") };
+}

@@ -1,0 +1,90 @@
+import type { Engines } from "../commands/requests.js";
+import type { Work } from "../model/engine.js";
+import { Review } from "../review/review.js";
+import type { Sender } from "../slack/outbox/sender.js";
+import type { App } from "./app.js";
+import { Loop } from "./loop.js";
+
+export interface ServiceOptions {
+  /** Without one, messages stay in the outbox for whichever process has one. */
+  readonly sender?: Sender;
+  /** Does only this request's work, and schedules nothing. */
+  readonly requestId?: number;
+  /** Called whenever an engine has recorded something. */
+  onChange?(): void;
+}
+
+/** The engines, the review and the sender, each in its own loop so that none waits for another. */
+export class Service {
+  readonly loops: readonly Loop[];
+  private readonly engineLoops: readonly Loop[];
+  private readonly review: Review;
+
+  constructor(
+    private readonly app: App,
+    private readonly engines: Engines,
+    private readonly options: ServiceOptions,
+  ) {
+    const { clock, log } = app;
+    const { sender, requestId, onChange } = options;
+    this.review = new Review(app);
+    const sending = sender && new Loop("delivery", () => sender.tick(clock.now()), log);
+    const reviewing = new Loop(
+      "review",
+      async () => {
+        const busy = await this.review.tick(clock.now());
+        if (busy) sending?.wake();
+        return busy;
+      },
+      log,
+    );
+    this.engineLoops = Object.entries(engines).map(([kind, engine]) => {
+      const wake = (): void => {
+        loop.wake();
+        reviewing.wake();
+        onChange?.();
+      };
+      const loop: Loop = new Loop(kind, () => engine.tick(clock.now(), { requestId, wake }), log);
+      return loop;
+    });
+    this.loops = [...this.engineLoops, reviewing, ...(sending ? [sending] : [])];
+  }
+
+  start(): void {
+    for (const loop of this.loops) loop.start();
+  }
+
+  wake(): void {
+    for (const loop of this.loops) loop.wake();
+  }
+
+  /** Instead of `start`: does everything that is due at the clock's present time, and resolves when that is over. */
+  async settle(): Promise<void> {
+    for (let woken = true; woken; ) {
+      woken = false;
+      const work: Work = {
+        requestId: this.options.requestId,
+        wake: () => {
+          woken = true;
+        },
+      };
+      for (const engine of Object.values(this.engines)) await engine.tick(this.app.clock.now(), work);
+      await Promise.all(Object.values(this.engines).map((engine) => engine.idle()));
+      await this.report();
+    }
+  }
+
+  /** Reviews all that is recorded, and sends all that Slack will take now. */
+  async report(): Promise<void> {
+    const { clock } = this.app;
+    while (await this.review.tick(clock.now()));
+    while (await this.options.sender?.tick(clock.now()));
+  }
+
+  /** Takes on nothing new and lets work in hand finish for up to `grace` milliseconds. Alerts go out meanwhile. */
+  async stop(grace: number): Promise<void> {
+    await Promise.all(this.engineLoops.map((loop) => loop.stop()));
+    await Promise.all(Object.values(this.engines).map((engine) => engine.stop(grace)));
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+  }
+}

@@ -1,0 +1,67 @@
+import { say } from "../../blocks/voice.js";
+import type { App } from "../app/app.js";
+import { COMMANDS } from "../commands/all.js";
+import type { Actor } from "../commands/authorise.js";
+import type { Reply } from "../commands/reply.js";
+import { momentOf } from "../ledger/context.js";
+import type { WindowSummary } from "../model/views/window.js";
+import { windowsJson } from "../views/json.js";
+import { windowsOfPlans } from "../views/plan.js";
+import { askYesOrNo } from "./ask.js";
+import { EXIT, type ExitCode, type Shell } from "./shell.js";
+
+export interface DispatchOptions {
+  readonly json?: boolean;
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+}
+
+const actor: Actor = {
+  id: `shell:${process.env.USER ?? process.env.USERNAME ?? process.getuid?.()}`,
+  via: "shell",
+  isMember: true,
+  groups: [],
+};
+
+async function converse(
+  shell: Shell,
+  app: App,
+  words: readonly string[],
+  { yes, dryRun }: DispatchOptions,
+): Promise<Reply> {
+  const { dispatcher } = app;
+  let reply = await dispatcher.dispatch({ words, actor, answer: dryRun ? "dry" : yes ? "yes" : undefined });
+  while (reply.outcome === "proposed") {
+    shell.print(reply.doc, process.stderr);
+    const answer = (await askYesOrNo(shell.voice.text.request.confirm)) ? "confirm" : "decline";
+    reply = await dispatcher[answer](reply.requestId as number, actor);
+  }
+  return reply;
+}
+
+async function printJson(shell: Shell, app: App, windows: readonly WindowSummary[]): Promise<void> {
+  const document = await windowsJson(momentOf(app), windows, (problem) => say(problem, shell.voice));
+  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+/** A command that Slack has too. One that starts work does that work and waits for it. */
+export function dispatch(shell: Shell, words: readonly string[], options: DispatchOptions): Promise<ExitCode> {
+  return shell.withApp(async (app) => {
+    const changes = COMMANDS.some((command) => command.name === words[0] && !("show" in command));
+    const work = changes ? await import("./work.js") : undefined;
+    await work?.catchUp(app);
+    const reply = await converse(shell, app, words, options);
+    const toPeople = options.json || reply.outcome === "refused" ? process.stderr : process.stdout;
+    if (changes || !options.json || reply.outcome === "refused") shell.print(reply.doc, toPeople);
+    if (reply.outcome === "refused") return EXIT.usage;
+
+    const code = work && reply.outcome === "applied" ? await work.carryOut(shell, app, reply, toPeople) : EXIT.ok;
+    if (options.json)
+      await printJson(
+        shell,
+        app,
+        reply.windows ?? (await windowsOfPlans(momentOf(app), reply.plans ?? [], reply.requestId)),
+      );
+    return code;
+  });
+}

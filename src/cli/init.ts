@@ -1,0 +1,29 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { presentSentence } from "../../blocks/notice.js";
+import { systemClock } from "../model/clock.js";
+import { fail } from "../model/problem.js";
+import { askYesOrNo } from "./ask.js";
+import { EXIT, type ExitCode, type Shell } from "./shell.js";
+import { starterConfig, starterData } from "./starter.js";
+
+export async function init(shell: Shell, { yes }: { readonly yes?: boolean }): Promise<ExitCode> {
+  const { config } = shell.options;
+  const { cli } = shell.voice.text;
+  const now = systemClock.now();
+  const files = new Map([
+    [config, starterConfig(now)],
+    [join(dirname(config), "data", "users.jsonl"), starterData(now)],
+  ]);
+  const paths = [...files.keys()];
+  for (const path of paths) if (existsSync(path)) fail("file-exists", { path });
+  if (!yes && !(await askYesOrNo(cli.willWrite(paths)))) return EXIT.ok;
+  for (const [path, text] of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: "wx" });
+  }
+  shell.print(presentSentence(cli.wrote(paths)));
+  const option = config === "rowcall.yml" ? "" : ` --config ${config}`;
+  process.stdout.write(`  rowcall run example --yes${option}\n  rowcall serve${option}\n`);
+  return EXIT.ok;
+}

@@ -1,0 +1,81 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { presentProblem } from "../../blocks/notice.js";
+import { help } from "../../blocks/text/en/help.js";
+import { COMMANDS } from "../commands/all.js";
+import { ConfigError } from "../config/mistake.js";
+import { problemOf } from "../model/problem.js";
+import { redact } from "../model/redact.js";
+import { type DispatchOptions, dispatch } from "./dispatch.js";
+import { EXIT, type ExitCode, type GlobalOptions, Shell } from "./shell.js";
+
+/** Makes a commander action from a function of the shell, the command's own options and its arguments. */
+type Act = <Options>(
+  run: (shell: Shell, options: Options, args: string[]) => Promise<ExitCode>,
+) => (this: Command) => Promise<void>;
+
+/** The same words as after the slash command. The dispatcher reads them, so their options pass through. */
+function addSharedCommands(program: Command, act: Act): void {
+  for (const { name, usage } of COMMANDS.filter((command) => command.name !== "help")) {
+    const command = program
+      .command(name)
+      .description(help.commands[name])
+      .usage(usage)
+      .allowUnknownOption()
+      .allowExcessArguments();
+    command
+      .option("--json", "print one JSON document")
+      .option("-y, --yes", "do not ask")
+      .option("--dry-run", "only show the plan");
+    command.action(act((shell, options: DispatchOptions, args) => dispatch(shell, [name, ...args], options)));
+  }
+}
+
+/** Each is loaded only when it is used. */
+function addShellCommands(program: Command, act: Act): void {
+  program
+    .command("init")
+    .description("Writes a commented configuration and sample data that run with no cloud account.")
+    .option("-y, --yes", "do not ask")
+    .action(act(async (shell, options: { yes?: boolean }) => (await import("./init.js")).init(shell, options)));
+  program
+    .command("serve")
+    .description("Runs the schedules, watches the factories and answers Slack.")
+    .action(act(async (shell) => (await import("./serve.js")).serveUntilStopped(shell)));
+  program
+    .command("validate")
+    .description("Checks the configuration and lists every mistake.")
+    .action(act(async (shell) => (await import("./validate.js")).validate(shell)));
+}
+
+function report(error: unknown, shell: Shell): ExitCode {
+  if (error instanceof ConfigError) process.stderr.write(`${error.message}\n`);
+  else shell.print(presentProblem(redact(problemOf(error), shell.config?.secrets ?? []), shell.voice), process.stderr);
+  return EXIT.usage;
+}
+
+export async function runCli(argv: readonly string[]): Promise<ExitCode> {
+  let code: ExitCode = EXIT.ok;
+  const program = new Command("rowcall")
+    .description("Tells you whether each window's data really arrived, and repairs what is missing.")
+    .version(createRequire(import.meta.url)("#package").version)
+    .option("-c, --config <file>", "the configuration file", "rowcall.yml")
+    .option("-e, --env <name>", "the entry of `environments` to merge in")
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .addHelpText("after", `\n${help.windows}`)
+    .exitOverride();
+  const act: Act = (run) =>
+    async function action() {
+      const shell = new Shell(program.opts<GlobalOptions>());
+      code = await run(shell, this.opts() as never, this.args).catch((error: unknown) => report(error, shell));
+    };
+  addSharedCommands(program, act);
+  addShellCommands(program, act);
+  try {
+    await program.parseAsync(argv, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  }
+  return code;
+}

@@ -1,0 +1,61 @@
+import type { Doc } from "../../blocks/doc.js";
+import { renderTerminal } from "../../blocks/render/terminal.js";
+import { type Voice, voiceFor } from "../../blocks/voice.js";
+import type { App } from "../app/app.js";
+import type { Config } from "../config/config.js";
+import { systemClock } from "../model/clock.js";
+
+export const EXIT = { ok: 0, failed: 1, usage: 2, interrupted: 130 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+export interface GlobalOptions {
+  readonly config: string;
+  readonly env?: string;
+}
+
+/** One run of the command line: its configuration, loaded when first needed, and its output. */
+export class Shell {
+  config: Config | undefined;
+
+  constructor(readonly options: GlobalOptions) {}
+
+  get voice(): Voice {
+    return voiceFor(this.config ?? { locale: "en", timezone: "UTC" }, "shell");
+  }
+
+  async loadConfig(): Promise<Config> {
+    const { loadConfig } = await import("../config/load.js");
+    this.config = loadConfig({ file: this.options.config, env: this.options.env });
+    return this.config;
+  }
+
+  async withApp<Result>(work: (app: App) => Promise<Result>): Promise<Result> {
+    const [config, { App }, { jsonLog }] = await Promise.all([
+      this.loadConfig(),
+      import("../app/app.js"),
+      import("../app/log.js"),
+    ]);
+    const app = await App.open({ config, clock: systemClock, log: jsonLog(() => this.config?.secrets ?? []) });
+    try {
+      return await work(app);
+    } finally {
+      await app.close();
+    }
+  }
+
+  print(doc: Doc, stream: NodeJS.WriteStream = process.stdout): void {
+    const color = Boolean(stream.isTTY && stream.hasColors());
+    stream.write(`${renderTerminal(doc, { locale: this.voice.locale, color, width: stream.columns || 120 })}\n`);
+  }
+}
+
+/** Resolves at the first Ctrl-C or SIGTERM. A second one ends the process at once, as usual. */
+export function interruption(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}

@@ -1,0 +1,107 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { presentBatch, progressBar } from "../../blocks/batch.js";
+import { presentProblem } from "../../blocks/notice.js";
+import { presentWindow } from "../../blocks/window.js";
+import type { App } from "../app/app.js";
+import { Service } from "../app/service.js";
+import type { Reply } from "../commands/reply.js";
+import { momentOf } from "../ledger/context.js";
+import { ALL_CHANNELS } from "../ledger/outbox.js";
+import { SECOND } from "../model/clock.js";
+import { problem } from "../model/problem.js";
+import type { Sender } from "../slack/outbox/sender.js";
+import { describeBatch, windowsOfRequest } from "../views/batch.js";
+import { windowById } from "../views/window.js";
+import { EXIT, type ExitCode, interruption, type Shell } from "./shell.js";
+
+const REDRAW_EVERY = SECOND / 5;
+const DELIVER_WITHIN = 30 * SECOND;
+const FAILURES_SHOWN = 3;
+const CLEAR_LINE = "\r\x1b[K";
+
+/** With no server running, the ledger may be behind what the engines could tell it. */
+export async function catchUp(app: App): Promise<void> {
+  const engines = await app.engines();
+  for (const engine of Object.values(engines)) await engine.catchUp?.(app.clock.now());
+  await new Service(app, engines, {}).report();
+}
+
+async function senderFor(app: App): Promise<Sender | undefined> {
+  const { slack } = app.config;
+  if (!slack?.botToken && !slack?.webhookUrl) return undefined;
+  return (await import("../slack/outbox/open-sender.js")).openSender(app, slack);
+}
+
+async function drawProgress(shell: Shell, app: App, requestId: number): Promise<void> {
+  const { done, total, rows } = await describeBatch(momentOf(app), requestId);
+  const inFlight = Object.values(await app.engines()).reduce((sum, engine) => sum + (engine.rowsInFlight ?? 0), 0);
+  const { request, common } = shell.voice.text;
+  process.stderr.write(
+    `${CLEAR_LINE}${progressBar(done, total)} ${request.progress(done, total)} · ${common.rows((rows ?? 0) + inFlight)}`,
+  );
+}
+
+/** Gives false if it was interrupted. What is left stays in the ledger, for the same command or `serve` to take up. */
+async function runToEnd(shell: Shell, app: App, requestId: number, sender: Sender | undefined): Promise<boolean> {
+  let look = (): void => {};
+  let interrupted = false;
+  void interruption().then(() => {
+    interrupted = true;
+    look();
+  });
+  const service = new Service(app, await app.engines(), { sender, requestId, onChange: () => look() });
+  service.start();
+  let drawnAt = 0;
+  while (!interrupted && (await app.ledger.requests.isUnderway(requestId).catch(() => true))) {
+    if (process.stderr.isTTY && performance.now() - drawnAt >= REDRAW_EVERY) {
+      await drawProgress(shell, app, requestId);
+      drawnAt = performance.now();
+    }
+    await new Promise<void>((resolve) => {
+      look = resolve;
+      setTimeout(resolve, REDRAW_EVERY);
+    });
+  }
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+  await service.stop(0);
+  await service.report();
+  if (sender && !interrupted) await deliverAll(shell, app, service);
+  await sender?.stop();
+  return !interrupted;
+}
+
+/** Waits while there is hope. A running `serve` may hold the lease, and then it is the one that sends. */
+async function deliverAll(shell: Shell, app: App, service: Service): Promise<void> {
+  const { outbox } = app.ledger;
+  const deadline = performance.now() + DELIVER_WITHIN;
+  for (let messages = await outbox.backlog(); messages > 0; messages = await outbox.backlog()) {
+    const trouble = (await outbox.troubles())[ALL_CHANNELS];
+    if (performance.now() > deadline || (trouble && trouble.class !== "transient")) {
+      if (trouble) shell.print(presentProblem(trouble, shell.voice), process.stderr);
+      return shell.print(presentProblem(problem("messages-waiting", { messages }), shell.voice), process.stderr);
+    }
+    await delay(REDRAW_EVERY);
+    await service.report();
+  }
+}
+
+/** Does an applied request's work in this process, and shows how it went. */
+export async function carryOut(shell: Shell, app: App, reply: Reply, out: NodeJS.WriteStream): Promise<ExitCode> {
+  const requestId = reply.requestId as number;
+  if (!(await runToEnd(shell, app, requestId, await senderFor(app)))) return EXIT.interrupted;
+  if (!reply.plans?.some(({ order }) => order.kind === "run" || order.kind === "rerun" || order.kind === "backfill"))
+    return EXIT.ok;
+
+  const moment = momentOf(app);
+  const windows = await windowsOfRequest(moment, requestId);
+  const bad = windows.filter(({ status }) => status !== "succeeded" && status !== "superseded");
+  const docs = windows.length > 1 ? [presentBatch(await describeBatch(moment, requestId), shell.voice)] : [];
+  for (const { id } of windows.length > 1 ? bad.slice(0, FAILURES_SHOWN) : windows) {
+    docs.push(presentWindow(await windowById(moment, id as number), shell.voice));
+  }
+  for (const doc of docs) {
+    out.write("\n");
+    shell.print(doc, out);
+  }
+  return bad.length > 0 ? EXIT.failed : EXIT.ok;
+}

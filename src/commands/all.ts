@@ -1,0 +1,17 @@
+import { presentHelp } from "../../blocks/help.js";
+import { backfill } from "./backfill.js";
+import { cancel } from "./cancel.js";
+import type { Command, Query } from "./command.js";
+import { pause, resume } from "./pause.js";
+import { rerun } from "./rerun.js";
+import { run } from "./run.js";
+import { status } from "./status.js";
+
+const help: Query = {
+  name: "help",
+  usage: "",
+  show: async (_args, { voice }) => ({ doc: presentHelp(COMMANDS, voice) }),
+};
+
+/** The same in Slack and in a shell, in the order that `help` lists them. */
+export const COMMANDS: readonly Command[] = [status, rerun, backfill, run, cancel, pause, resume, help];

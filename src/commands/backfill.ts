@@ -1,0 +1,18 @@
+import { fail } from "../model/problem.js";
+import type { Instruction } from "./command.js";
+import { refOf } from "./orders.js";
+import { readTarget, requireWindows } from "./target.js";
+
+export const backfill: Instruction = {
+  name: "backfill",
+  usage: "<pipeline> <range> [--all] [--allow-fewer]",
+  async orders(args, turn) {
+    const { pipeline, when } = await readTarget(args, turn);
+    if (!pipeline || !when) fail("usage-wrong", { usage: args.usage });
+    if (pipeline.engine === "native" && pipeline.schedule.kind === "demand")
+      fail("no-schedule", { pipeline: pipeline.name });
+    const windows = (await requireWindows(turn, pipeline, when)).map(refOf);
+    const options = { all: args.options.has("all"), allowFewer: args.options.has("allow-fewer") };
+    return [{ kind: "backfill", pipeline: pipeline.name, windows, ...options }];
+  },
+};

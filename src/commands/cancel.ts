@@ -1,0 +1,17 @@
+import { fail } from "../model/problem.js";
+import type { Instruction } from "./command.js";
+import { refOf } from "./orders.js";
+import { readTarget, requireWindows } from "./target.js";
+
+export const cancel: Instruction = {
+  name: "cancel",
+  usage: "<pipeline> [window]",
+  async orders(args, turn) {
+    const { pipeline, when } = await readTarget(args, turn);
+    if (!pipeline) fail("usage-wrong", { usage: args.usage });
+    const windows = when
+      ? await requireWindows(turn, pipeline, when)
+      : await turn.store.windows.withStatus(["waiting", "running"], pipeline.name);
+    return [{ kind: "cancel", pipeline: pipeline.name, windows: windows.map(refOf) }];
+  },
+};

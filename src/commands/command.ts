@@ -1,0 +1,37 @@
+import type { Doc } from "../../blocks/doc.js";
+import type { CommandName } from "../../blocks/help.js";
+import type { Voice } from "../../blocks/voice.js";
+import type { Moment } from "../ledger/context.js";
+import type { Order } from "../model/engine.js";
+import type { WindowSummary } from "../model/views/window.js";
+import type { Arguments } from "./arguments.js";
+
+/** A command's turn: the world as it is, and how to speak to whoever asked. */
+export interface Turn extends Moment {
+  readonly voice: Voice;
+}
+
+export interface Shown {
+  readonly doc: Doc;
+  /** What `--json` prints. */
+  readonly windows?: readonly WindowSummary[];
+}
+
+interface Described {
+  readonly name: CommandName;
+  /** What follows the name. The options written here are the ones that it accepts. */
+  readonly usage: string;
+}
+
+/** Changes nothing, so any member may use it. */
+export interface Query extends Described {
+  show(args: Arguments, turn: Turn): Promise<Shown>;
+}
+
+/** Asks engines to do something. The dispatcher authorises, plans, confirms, applies and audits it. */
+export interface Instruction extends Described {
+  readonly name: Order["kind"];
+  orders(args: Arguments, turn: Turn): Promise<Order[]>;
+}
+
+export type Command = Query | Instruction;

@@ -1,0 +1,116 @@
+import { presentProblem, presentSentence } from "../../blocks/notice.js";
+import { type Voice, voiceFor } from "../../blocks/voice.js";
+import { type Context, momentOf } from "../ledger/context.js";
+import { nearest } from "../model/nearest.js";
+import { fail, type Problem, ProblemError, problemOf } from "../model/problem.js";
+import { redact, redactText } from "../model/redact.js";
+import type { Request } from "../model/request.js";
+import { joinWords } from "../model/words.js";
+import { COMMANDS } from "./all.js";
+import { parseArguments } from "./arguments.js";
+import { type Actor, refusalToChange } from "./authorise.js";
+import type { Command } from "./command.js";
+import type { Reply } from "./reply.js";
+import { type Asked, confirm, type Deal, decline, type Engines, repeat, submit } from "./requests.js";
+
+export const MAX_COMMAND_LENGTH = 4000;
+
+export interface Call {
+  readonly words: readonly string[];
+  readonly actor: Actor;
+  /** Calls with the same key are one request. */
+  readonly key?: string;
+  readonly answer?: Asked["answer"];
+}
+
+function commandNamed(word: string, voice: Voice): Command {
+  const name = word.normalize("NFKC").toLowerCase();
+  const names = COMMANDS.map((command) => command.name);
+  return (
+    COMMANDS.find((command) => command.name === name) ??
+    fail("command-unknown", { word, nearest: nearest(name, names) ?? null, command: voice.command })
+  );
+}
+
+/** The one way in, from Slack and from a shell: parse, authorise, plan, confirm, audit. It never throws. */
+export class Dispatcher {
+  constructor(
+    private readonly context: Context,
+    /** Loaded on first use, so that a query starts quickly. */
+    private readonly engines: () => Promise<Engines>,
+  ) {}
+
+  dispatch({ words, actor, key, answer }: Call): Promise<Reply> {
+    const [first = "help", ...rest] = words;
+    const typed = redactText(joinWords(words).slice(0, MAX_COMMAND_LENGTH + 1), this.context.config.secrets);
+    return this.guarded(actor, typed, async (voice) => {
+      if (typed.length > MAX_COMMAND_LENGTH) fail("command-too-long", { limit: MAX_COMMAND_LENGTH });
+      const command = commandNamed(first, voice);
+      const args = parseArguments(rest, `${voice.command} ${command.name} ${command.usage}`);
+      if ("show" in command)
+        return { outcome: "shown", ...(await command.show(args, { ...momentOf(this.context), voice })) };
+      return this.dealing(actor, voice, async (deal) => {
+        const earlier = key === undefined ? undefined : await deal.store.requests.withKey(key);
+        if (earlier) return repeat(deal, earlier);
+        const orders = await command.orders(args, deal);
+        return submit(deal, { kind: command.name, command: typed, key: key ?? null, orders, answer });
+      });
+    });
+  }
+
+  confirm(requestId: number, actor: Actor): Promise<Reply> {
+    return this.answering(requestId, actor, "confirm", confirm);
+  }
+
+  decline(requestId: number, actor: Actor): Promise<Reply> {
+    return this.answering(requestId, actor, "decline", async (deal, request) => {
+      await decline(deal, request);
+      return { outcome: "nothing", doc: presentSentence(deal.voice.text.request.declined) };
+    });
+  }
+
+  private answering(
+    requestId: number,
+    actor: Actor,
+    verb: string,
+    answer: (deal: Deal, request: Request) => Promise<Reply>,
+  ): Promise<Reply> {
+    return this.guarded(actor, `${verb} ${requestId}`, (voice) =>
+      this.dealing(actor, voice, async (deal) => {
+        const request = await deal.store.requests.get(requestId);
+        if (!request || request.state === "dropped") fail("request-gone", {});
+        return request.state === "proposed" ? answer(deal, request) : repeat(deal, request);
+      }),
+    );
+  }
+
+  private async dealing(actor: Actor, voice: Voice, work: (deal: Deal) => Promise<Reply>): Promise<Reply> {
+    const refusal = refusalToChange(actor, this.context.config);
+    if (refusal) throw new ProblemError(refusal);
+    const engines = await this.engines();
+    return this.context.ledger.transaction((store) =>
+      work({ ...momentOf(this.context, store), voice, engines, actor }),
+    );
+  }
+
+  private async guarded(actor: Actor, command: string, work: (voice: Voice) => Promise<Reply>): Promise<Reply> {
+    const { config, log } = this.context;
+    const voice = voiceFor(config, actor.via);
+    try {
+      if (!actor.isMember) fail("not-member", {});
+      return await work(voice);
+    } catch (error) {
+      if (!(error instanceof ProblemError)) log.error({ error, command }, "a command failed");
+      const cause = redact(problemOf(error), config.secrets);
+      await this.auditRefusal(actor, command, cause).catch((lost: unknown) =>
+        log.error({ error: lost }, "could not audit a refusal"),
+      );
+      return { outcome: "refused", doc: presentProblem(cause, voice) };
+    }
+  }
+
+  private auditRefusal({ id }: Actor, command: string, { code }: Problem): Promise<void> {
+    const { ledger, clock } = this.context;
+    return ledger.audit.add({ at: clock.now(), actor: id, command, outcome: "refused", reason: code });
+  }
+}

@@ -1,0 +1,11 @@
+import type { Instruction } from "./command.js";
+import { readPipeline } from "./target.js";
+
+const switchSchedule = (kind: "pause" | "resume"): Instruction => ({
+  name: kind,
+  usage: "<pipeline>",
+  orders: async (args, turn) => [{ kind, pipeline: (await readPipeline(args, turn)).name }],
+});
+
+export const pause = switchSchedule("pause");
+export const resume = switchSchedule("resume");

@@ -1,0 +1,9 @@
+import type { Plan } from "../model/engine.js";
+import type { Shown } from "./command.js";
+
+export interface Reply extends Shown {
+  /** `proposed` waits for `confirm` or `decline`; `nothing` found no work to do. */
+  readonly outcome: "shown" | "proposed" | "applied" | "nothing" | "refused";
+  readonly requestId?: number;
+  readonly plans?: readonly Plan[];
+}

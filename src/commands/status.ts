@@ -1,0 +1,45 @@
+import { presentSentence } from "../../blocks/notice.js";
+import { presentOverview, presentPipeline } from "../../blocks/status.js";
+import { presentWindow } from "../../blocks/window.js";
+import type { Overview } from "../model/views/status.js";
+import type { WindowSummary } from "../model/views/window.js";
+import { recentWindows, selectWindows } from "../views/select-windows.js";
+import { overview } from "../views/status.js";
+import { compareWindow } from "../views/window.js";
+import type { Query } from "./command.js";
+import { readTarget, requireWindows } from "./target.js";
+
+const GRID_WINDOWS = 28;
+
+/** Without a window in the command, older trouble is listed too. */
+function listed({ pipelines }: Overview, withTroubled: boolean): WindowSummary[] {
+  return pipelines.flatMap(({ windows, troubled }) => [
+    ...(withTroubled ? troubled.filter(({ id }) => !windows.some((window) => window.id === id)) : []),
+    ...windows,
+  ]);
+}
+
+export const status: Query = {
+  name: "status",
+  usage: "[pipeline] [window]",
+  async show(args, turn) {
+    const { pipelines, pipeline, when } = await readTarget(args, turn);
+    const { voice } = turn;
+    if (!pipeline) {
+      const view = await overview(turn, pipelines, (each) =>
+        when ? selectWindows(turn, each, when) : recentWindows(turn, each, 1),
+      );
+      const shown = when ? { ...view, pipelines: view.pipelines.filter(({ windows }) => windows.length > 0) } : view;
+      const isEmpty = when && shown.pipelines.length === 0;
+      const doc = isEmpty ? presentSentence(voice.text.status.noWindow(when.text)) : presentOverview(shown, voice);
+      return { doc, windows: listed(shown, !when) };
+    }
+    const windows = when
+      ? await requireWindows(turn, pipeline, when)
+      : await recentWindows(turn, pipeline, GRID_WINDOWS);
+    const [only] = when && windows.length === 1 ? windows : [];
+    if (only) return { doc: presentWindow(await compareWindow(turn, pipeline, only), voice, true), windows };
+    const view = await overview(turn, pipelines, async () => windows);
+    return { doc: presentPipeline(view, voice), windows: listed(view, !when) };
+  },
+};

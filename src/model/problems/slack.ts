@@ -1,0 +1,8 @@
+export interface SlackProblems {
+  "messages-waiting": { messages: number };
+  "slack-token-refused": { setting: string; error: string };
+  "slack-scope-missing": { scope: string };
+  "slack-channel-refused": { channel: string; error: string };
+  "slack-webhook-refused": { error: string };
+  "slack-unreachable": { detail: string };
+}

@@ -1,0 +1,36 @@
+import type { Order } from "../engine.js";
+import type { Problem } from "../problem.js";
+import type { ActorId } from "../request.js";
+import type { Status } from "../status.js";
+
+export interface PlanView {
+  readonly kind: Order["kind"];
+  readonly pipeline: string;
+  /** The windows that the command was understood to name. */
+  readonly understood: { readonly range: string | null; readonly windows: number };
+  readonly range: string | null;
+  readonly items: readonly {
+    readonly label: string;
+    readonly steps: readonly string[] | null;
+    readonly underway: boolean;
+    readonly estimatedRows: number | null;
+  }[];
+  readonly skipped: readonly { readonly range: string; readonly windows: number; readonly reason: Problem }[];
+  readonly notes: readonly Problem[];
+}
+
+export interface BatchView {
+  readonly command: string;
+  readonly actor: ActorId;
+  readonly windows: Readonly<Partial<Record<Status, number>>>;
+  readonly total: number;
+  readonly done: number;
+  readonly rows: number | null;
+  /** The rest is read only once every window has ended. */
+  readonly outcome?: {
+    readonly counts: Readonly<Record<string, number>> | null;
+    readonly duration: number;
+    /** For each pipeline with windows that still need repair, the words of the command that repairs them. */
+    readonly repairs: readonly (readonly string[])[];
+  };
+}

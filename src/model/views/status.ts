@@ -1,0 +1,25 @@
+import type { Instant } from "../clock.js";
+import type { Finding } from "../finding.js";
+import type { Problem } from "../problem.js";
+import type { WindowSummary } from "./window.js";
+
+export interface PipelineStatus {
+  readonly name: string;
+  readonly timezone: string;
+  readonly paused: boolean;
+  /** Oldest first. */
+  readonly windows: readonly WindowSummary[];
+  /** Open, and severe. */
+  readonly trouble: readonly Finding[];
+  /** Windows with open trouble, oldest first, however long ago they were. */
+  readonly troubled: readonly WindowSummary[];
+  readonly nextDue?: Instant;
+}
+
+export interface Overview {
+  readonly now: Instant;
+  /** Trouble first. */
+  readonly pipelines: readonly PipelineStatus[];
+  /** Trouble that belongs to no pipeline: a factory's, or Slack's. */
+  readonly general: readonly Problem[];
+}

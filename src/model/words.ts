@@ -1,0 +1,13 @@
+const QUOTED_OR_BARE = /(?:"[^"]*"|'[^']*'|\S)+/g;
+const QUOTED = /"([^"]*)"|'([^']*)'/g;
+
+/** Splits a typed command as a shell would. A quote without its pair is an ordinary character. */
+export function splitWords(text: string): string[] {
+  return (text.match(QUOTED_OR_BARE) ?? []).map((word) => word.replace(QUOTED, "$1$2"));
+}
+
+/** Text that gives the same words when typed into Slack or a shell. */
+export function joinWords(words: readonly string[]): string {
+  const quote = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
+  return words.map((word) => (/^[\p{L}\p{N}_.,:=+/@%-]+$/u.test(word) ? word : quote(word))).join(" ");
+}

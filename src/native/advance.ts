@@ -1,0 +1,44 @@
+import type { Moment } from "../ledger/context.js";
+import type { QueuedStep } from "../ledger/tables.js";
+import { problem } from "../model/problem.js";
+import { isActive, needsRepair } from "../model/status.js";
+
+/** What becomes of a step given the steps that it needs, or undefined while it must go on waiting. */
+function release(needed: readonly QueuedStep[], now: number): Partial<QueuedStep> | undefined {
+  if (needed.some((step) => isActive(step.state))) return undefined;
+  const blocker = needed.find((step) => needsRepair(step.state));
+  if (blocker) return { state: "cancelled", error: problem("step-blocked", { by: blocker.name }), endedAt: now };
+  if (needed.length > 0 && needed.every((step) => step.state === "superseded")) return { state: "superseded" };
+  return { ready: true };
+}
+
+export function isNeededBy(needed: QueuedStep, step: QueuedStep): boolean {
+  return step.needs.includes(needed.name);
+}
+
+async function releaseDependants(moment: Moment, windowId: number): Promise<void> {
+  const { store, now } = moment;
+  const held = await store.queue.heldBack(windowId);
+  if (held.length === 0) return;
+  const steps = await store.steps.of(windowId);
+  let changed = false;
+  for (const step of held) {
+    const changes = release(
+      steps.filter((other) => isNeededBy(other, step)),
+      now,
+    );
+    if (!changes) continue;
+    await store.steps.update(step.id, changes);
+    changed ||= changes.state !== undefined;
+  }
+  if (changed) await releaseDependants(moment, windowId);
+}
+
+/** Follows any change to a window's steps: frees or blocks their dependants, ends the run, and tells the review. */
+export async function advanceWindow(moment: Moment, windowId: number): Promise<void> {
+  const { store, now } = moment;
+  await releaseDependants(moment, windowId);
+  const states = await store.steps.statesIn(windowId);
+  if (!states.has("waiting") && !states.has("running")) await store.runs.endAllOf(windowId, now);
+  await store.windows.refresh(windowId, now);
+}

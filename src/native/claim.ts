@@ -1,0 +1,135 @@
+import { randomUUID } from "node:crypto";
+import type { Pipeline } from "../config/config.js";
+import type { Step } from "../config/schema/steps.js";
+import type { Moment } from "../ledger/context.js";
+import type { QueuedStep } from "../ledger/tables.js";
+import { type Instant, SECOND } from "../model/clock.js";
+import { fail, ProblemError } from "../model/problem.js";
+import type { WindowRecord } from "../model/records.js";
+import { windowLabel } from "../windows/label.js";
+import { advanceWindow } from "./advance.js";
+import { buildJob } from "./job.js";
+import { recordFailure } from "./record.js";
+import { definitionOf } from "./step-shape.js";
+import { isOutdated } from "./supersede.js";
+import type { Job } from "./worker/operations.js";
+
+export const LEASE = 15 * SECOND;
+
+/** How far past its free slots a pipeline's queue is searched for a step whose connections are free. */
+const LOOK_AHEAD = 20;
+
+export interface Claim {
+  /** The lease's token, which every later write checks. It is also the attempt's id. */
+  readonly token: string;
+  readonly step: QueuedStep;
+  readonly job: Job;
+  readonly allowFewer: boolean;
+  readonly startedAt: Instant;
+  readonly timeout: number;
+}
+
+function hasRoom({ config }: Moment, step: QueuedStep, running: readonly QueuedStep[]): boolean {
+  const isTwin = (other: QueuedStep): boolean => other.pipeline === step.pipeline && other.name === step.name;
+  // Two at once could publish in the wrong order.
+  if ((step.mode === "snapshot" || step.mode === "incremental") && running.some(isTwin)) return false;
+  return step.connections.every((name) => {
+    const limit = config.connections.get(name)?.concurrency ?? Infinity;
+    return running.filter((other) => other.connections.includes(name)).length < limit;
+  });
+}
+
+/** After an edit to a schedule or a path, a window can be given the file of another. */
+async function refuseTakenTarget(
+  { store }: Moment,
+  pipeline: Pipeline,
+  window: WindowRecord,
+  target: string,
+): Promise<void> {
+  for (const writer of await store.steps.writersOf(target)) {
+    if (writer.windowId === window.id || !(writer.result || writer.intent || writer.state === "running")) continue;
+    const other = await store.windows.get(writer.windowId);
+    const covers = other.pipeline === window.pipeline && window.start <= other.start && other.end <= window.end;
+    if (!covers) fail("output-taken", { path: target, window: windowLabel(other, pipeline.schedule.timezone) });
+  }
+}
+
+async function claim(moment: Moment, pipeline: Pipeline, definition: Step, step: QueuedStep): Promise<Claim> {
+  const { config, store, now } = moment;
+  const window = await store.windows.get(step.windowId);
+  const runs = await store.runs.of(window.id);
+  const run = runs.find(({ id }) => id === step.runId) ?? (await store.runs.get(step.runId));
+  const token = randomUUID();
+  const ingestedAt = runs.find((each) => each.startedAt !== null)?.startedAt ?? now;
+  const { job, frozen } = buildJob({ config, pipeline, definition, window, run, step, ingestedAt, attemptId: token });
+  const ownsFile = step.mode === "windowed" && frozen.path !== undefined && window.start < window.end;
+  const target = ownsFile ? `${job.to.connection.name}:${frozen.path}` : null;
+  if (target) await refuseTakenTarget(moment, pipeline, window, target);
+
+  const changes = {
+    state: "running",
+    ready: false,
+    leaseToken: token,
+    leaseUntil: now + LEASE,
+    engineData: frozen,
+    target,
+    startedAt: now,
+    endedAt: null,
+  } as const;
+  await store.steps.update(step.id, changes);
+  if (run.startedAt === null) await store.runs.update(run.id, { state: "open", startedAt: now });
+  if (window.status !== "running") await store.windows.refresh(window.id, now);
+  const timeout = definition.timeout ?? pipeline.timeout;
+  return { token, step: { ...step, ...changes }, job, allowFewer: run.allowFewer, startedAt: now, timeout };
+}
+
+/** Gives nothing for a step that ends here and now, without a worker. */
+async function claimOrEnd(moment: Moment, pipeline: Pipeline, step: QueuedStep): Promise<Claim | undefined> {
+  const definition = definitionOf(step, pipeline);
+  if (!definition || (await isOutdated(moment, pipeline, step))) {
+    await moment.store.steps.update(step.id, { state: "superseded", ready: false, error: null });
+    await advanceWindow(moment, step.windowId);
+    return undefined;
+  }
+  try {
+    return await claim(moment, pipeline, definition, step);
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    await recordFailure(moment, { ...step, startedAt: moment.now }, error.problem);
+    return undefined;
+  }
+}
+
+export interface Claimed {
+  readonly claims: readonly Claim[];
+  /** Some steps ended without a worker, so more may be claimable at once. */
+  readonly more: boolean;
+}
+
+/** Claims all that the limits of each pipeline and connection allow, counting the steps of every process. */
+export async function claimSteps(moment: Moment, running: QueuedStep[], requestId?: number): Promise<Claimed> {
+  const { config, store, now } = moment;
+  const claims: Claim[] = [];
+  let more = false;
+  for (const name of await store.queue.pipelinesWithWork()) {
+    const pipeline = config.pipelines.get(name);
+    let free = (pipeline?.concurrency ?? 0) - running.filter((step) => step.pipeline === name).length;
+    for (let passed = 0; pipeline && free > 0 && passed < LOOK_AHEAD; ) {
+      const steps = await store.queue.next(name, now, { limit: free, offset: passed }, requestId);
+      if (steps.length === 0) break;
+      for (const step of steps) {
+        if (!hasRoom(moment, step, running)) {
+          passed++;
+          continue;
+        }
+        const claimed = await claimOrEnd(moment, pipeline, step);
+        free--;
+        more ||= !claimed;
+        if (!claimed) continue;
+        claims.push(claimed);
+        running.push(claimed.step);
+      }
+    }
+  }
+  return { claims, more };
+}

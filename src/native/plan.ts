@@ -1,0 +1,124 @@
+import type { Pipeline } from "../config/config.js";
+import type { Moment } from "../ledger/context.js";
+import type { QueuedStep } from "../ledger/tables.js";
+import type { Order, Plan, PlanItem, WindowRef } from "../model/engine.js";
+import { nearest } from "../model/nearest.js";
+import { checkParameters } from "../model/parameters.js";
+import { fail, type Problem, problem } from "../model/problem.js";
+import { isActive, needsRepair } from "../model/status.js";
+import { lastDueWindows, previousFiring } from "../windows/schedule.js";
+import { isNeededBy } from "./advance.js";
+import { defaultParameters } from "./parameters.js";
+import { stepShapes } from "./step-shape.js";
+import { isOutdated } from "./supersede.js";
+
+type OrderOf<Kind extends Order["kind"]> = Extract<Order, { kind: Kind }>;
+
+/** A problem says why the window is left alone. Undefined: there is simply nothing to do there. */
+type Verdict = PlanItem | Problem | undefined;
+
+/** The named steps, with the failed ones that they need and the ones that they blocked. */
+function withRelatives(named: readonly QueuedStep[], steps: readonly QueuedStep[]): QueuedStep[] {
+  const broken = steps.filter((step) => needsRepair(step.state));
+  const chosen = new Set(named);
+  for (const step of chosen) for (const other of broken) if (isNeededBy(other, step)) chosen.add(other);
+  for (const step of chosen) {
+    for (const other of broken) if (other.state === "cancelled" && isNeededBy(step, other)) chosen.add(other);
+  }
+  return steps.filter((step) => chosen.has(step));
+}
+
+async function planFirstRun(moment: Moment, pipeline: Pipeline, window: WindowRef): Promise<Verdict> {
+  const place = {
+    pipeline: pipeline.name,
+    address: window.address,
+    variant: JSON.stringify(defaultParameters(pipeline)),
+  };
+  for (const shape of stepShapes(pipeline).filter(({ mode }) => mode !== null)) {
+    if (!(await isOutdated(moment, pipeline, { ...place, ...shape })))
+      return { window, steps: null, repairOnly: false };
+  }
+  const copiesNothing = stepShapes(pipeline).every(({ mode }) => mode === null);
+  return copiesNothing ? { window, steps: null, repairOnly: false } : problem("snapshot-outdated", {});
+}
+
+async function planRepeat(
+  moment: Moment,
+  pipeline: Pipeline,
+  order: OrderOf<"rerun" | "backfill">,
+  window: WindowRef,
+): Promise<Verdict> {
+  if (window.id === undefined) return planFirstRun(moment, pipeline, window);
+  const steps = await moment.store.steps.of(window.id);
+  const names = order.kind === "rerun" ? order.steps : [];
+  for (const name of names.filter((each) => !steps.some((step) => step.name === each))) {
+    const known = steps.map((step) => step.name);
+    fail("step-unknown", { pipeline: pipeline.name, step: name, nearest: nearest(name, known) ?? null });
+  }
+  const active = steps.some((step) => isActive(step.state));
+  const wanted = steps.filter(
+    (step) => (names.length === 0 || names.includes(step.name)) && (needsRepair(step.state) || (order.all && !active)),
+  );
+  if (wanted.length === 0) {
+    if (!active) return undefined;
+    return order.kind === "backfill"
+      ? { window, steps: [], repairOnly: false, underway: true }
+      : problem("already-running", {});
+  }
+  const current: QueuedStep[] = [];
+  for (const step of withRelatives(wanted, steps)) if (!(await isOutdated(moment, pipeline, step))) current.push(step);
+  if (current.every((step) => step.error?.code === "step-blocked")) return problem("snapshot-outdated", {});
+  const whole = order.all && names.length === 0 && current.length === steps.length;
+  return {
+    window,
+    steps: whole ? null : current.map((step) => step.name),
+    repairOnly: current.every((step) => needsRepair(step.state)),
+  };
+}
+
+/** A tumbling pipeline copies whole windows, so "now" means its latest one. */
+async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">): Promise<[WindowRef, Verdict]> {
+  const { store, now } = moment;
+  const { schedule, name } = pipeline;
+  const parameters = checkParameters(name, pipeline.parameters, order.parameters);
+  const run = (window: WindowRef): [WindowRef, Verdict] => [
+    window,
+    { window, steps: null, repairOnly: false, parameters },
+  ];
+  if (schedule.kind !== "tumbling") {
+    const [latest] = await store.windows.latest(name, 1);
+    const at = Math.max(now, latest?.address === now ? now + 1 : now);
+    return run({ start: schedule.kind === "cron" ? previousFiring(schedule, at - 1) : at, end: at, address: at });
+  }
+  const due = lastDueWindows(schedule, now, 1)[0] ?? fail("no-window-yet", { pipeline: name });
+  const record = await store.windows.find(name, due);
+  const window = { ...due, id: record?.id };
+  return record && isActive(record.status) ? [window, problem("already-running", {})] : run(window);
+}
+
+/** A step that is committing is left to finish. One that stopped for holding fewer rows is called off too. */
+export function isCancellable(step: QueuedStep): boolean {
+  if (step.state === "failed") return step.error?.code === "fewer-rows";
+  return step.state === "waiting" || (step.state === "running" && !step.intent);
+}
+
+async function planCancel({ store }: Moment, window: WindowRef): Promise<Verdict> {
+  const steps = window.id === undefined ? [] : (await store.steps.of(window.id)).filter(isCancellable);
+  return steps.length > 0 ? { window, steps: steps.map((step) => step.name), repairOnly: false } : undefined;
+}
+
+export async function planNative(moment: Moment, pipeline: Pipeline, order: Order): Promise<Plan> {
+  const verdicts: [WindowRef, Verdict][] = [];
+  if (order.kind === "run") verdicts.push(await planRun(moment, pipeline, order));
+  else if (order.kind === "cancel") {
+    for (const window of order.windows) verdicts.push([window, await planCancel(moment, window)]);
+  } else if (order.kind === "rerun" || order.kind === "backfill") {
+    for (const window of order.windows) verdicts.push([window, await planRepeat(moment, pipeline, order, window)]);
+  } else if (pipeline.schedule.kind === "demand") fail("no-schedule", { pipeline: pipeline.name });
+  return {
+    order,
+    items: verdicts.flatMap(([, verdict]) => (verdict && "window" in verdict ? [verdict] : [])),
+    skipped: verdicts.flatMap(([window, reason]) => (reason && "code" in reason ? [{ window, reason }] : [])),
+    notes: [],
+  };
+}

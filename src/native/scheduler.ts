@@ -1,0 +1,101 @@
+import type { Pipeline } from "../config/config.js";
+import type { Context, Moment } from "../ledger/context.js";
+import type { Instant } from "../model/clock.js";
+import { problem } from "../model/problem.js";
+import { LIVE } from "../model/records.js";
+import { ROWCALL } from "../model/request.js";
+import { isTimed, type TimedSchedule } from "../model/schedule.js";
+import type { Window } from "../model/window.js";
+import { rangeLabel } from "../windows/label.js";
+import { type DueWindows, dueWindows, nextDueAt, previousFiring } from "../windows/schedule.js";
+import { enqueueRun } from "./enqueue.js";
+
+/** A catch-up of more windows than this is one message with progress, like a backfill. */
+const MAX_SINGLE_MESSAGES = 3;
+
+async function reportSkipped(
+  { config, store, now }: Moment,
+  pipeline: Pipeline,
+  { count, first, last }: NonNullable<DueWindows["skipped"]>,
+): Promise<void> {
+  const recorded = await store.windows.around(pipeline.name, { start: first.start, end: last.end });
+  const windows = count - recorded.filter((window) => window.end > first.start).length;
+  if (windows <= 0) return;
+  const range = rangeLabel(first, last, pipeline.schedule.timezone);
+  const command = config.slack?.command ?? "/pipeline";
+  const skipped = problem("catch-up-skipped", { pipeline: pipeline.name, windows, range, command });
+  const key = `skipped:${pipeline.name}:${last.end}`;
+  await store.outbox.want(
+    { key, subject: { kind: "notice", problem: skipped }, channel: pipeline.notify.channel },
+    now,
+  );
+}
+
+async function enqueueAll(moment: Moment, pipeline: Pipeline, windows: readonly Window[]): Promise<void> {
+  const { store, now } = moment;
+  const range = (): string => rangeLabel(windows[0] as Window, windows.at(-1) as Window, pipeline.schedule.timezone);
+  const request =
+    windows.length > MAX_SINGLE_MESSAGES
+      ? await store.requests.add({
+          key: null,
+          actor: ROWCALL,
+          command: `backfill ${pipeline.name} ${range()}`,
+          plans: [],
+          state: "applied",
+          batch: true,
+          createdAt: now,
+        })
+      : undefined;
+  const ids: number[] = [];
+  for (const window of windows) {
+    ids.push(await enqueueRun(moment, pipeline, { window, steps: null, priority: LIVE, requestId: request?.id }));
+  }
+  if (request) await store.requests.follow(request.id, ids);
+}
+
+/** Gives false for a paused pipeline. */
+async function openDueWindows(moment: Moment, pipeline: Pipeline, schedule: TimedSchedule): Promise<boolean> {
+  const { store, now } = moment;
+  const { name } = pipeline;
+  const record = await store.pipelines.get(name);
+  if (record?.paused ?? pipeline.paused) return false;
+  // A cron without a start begins when it is first seen.
+  const firstSight =
+    schedule.kind === "cron" && schedule.start === undefined ? previousFiring(schedule, now) : undefined;
+  const after = record?.scheduledThrough ?? firstSight;
+  const { windows, skipped } = dueWindows(schedule, after, now);
+  if (skipped) await reportSkipped(moment, pipeline, skipped);
+  await enqueueAll(moment, pipeline, await store.windows.unrecorded(name, windows));
+  await store.pipelines.save({
+    name,
+    engine: "native",
+    factory: null,
+    knownSince: record?.knownSince ?? firstSight,
+    scheduledThrough: windows.at(-1)?.end ?? after ?? null,
+  });
+  return true;
+}
+
+/** How soon a pipeline that another process resumed is noticed. */
+const RECHECK_PAUSED = 10_000;
+
+/** Opens due windows. What is due comes from the ledger; memory only says when it is worth looking. */
+export class Scheduler {
+  private readonly nextLook = new WeakMap<Pipeline, Instant>();
+
+  constructor(private readonly context: Context) {}
+
+  async tick(now: Instant): Promise<void> {
+    const { config, ledger } = this.context;
+    for (const pipeline of config.pipelines.values()) {
+      const { schedule } = pipeline;
+      if (!isTimed(schedule) || now < (this.nextLook.get(pipeline) ?? 0)) continue;
+      const active = await ledger.transaction((store) => openDueWindows({ config, store, now }, pipeline, schedule));
+      this.nextLook.set(pipeline, active ? (nextDueAt(schedule, now) ?? Infinity) : now + RECHECK_PAUSED);
+    }
+  }
+
+  lookAgain(pipeline: Pipeline): void {
+    this.nextLook.delete(pipeline);
+  }
+}

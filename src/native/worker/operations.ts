@@ -1,0 +1,44 @@
+import type { Staged } from "../../connectors/feed.js";
+import type { StepResult } from "../../model/result.js";
+import { isCommitted, stageCopy } from "./copy.js";
+import type { CopyJob, JobControl } from "./job.js";
+import { removeSpool, spoolFor } from "./spool.js";
+
+/** A job as the runner sends it: the worker chooses where to spool. */
+export type Job = Omit<CopyJob, "spool">;
+
+const staged = new Map<string, Staged>();
+
+const spooled = (job: Job): CopyJob => ({ ...job, spool: spoolFor(job.attemptId) });
+
+async function settle(attemptId: string, end: (output: Staged) => Promise<void>): Promise<void> {
+  const output = staged.get(attemptId);
+  staged.delete(attemptId);
+  try {
+    if (output) await end(output);
+  } finally {
+    await removeSpool(spoolFor(attemptId));
+  }
+}
+
+/** What a worker process can be asked to do. Inputs and outputs are plain data. */
+export const operations = {
+  async stage(job: Job, control: JobControl): Promise<{ receipt: string; result: StepResult }> {
+    try {
+      const output = await stageCopy(spooled(job), control);
+      staged.set(job.attemptId, output);
+      return { receipt: output.receipt, result: output.result };
+    } catch (error) {
+      await removeSpool(spoolFor(job.attemptId));
+      throw error;
+    }
+  },
+  commit: (attemptId: string): Promise<void> => settle(attemptId, (output) => output.commit()),
+  discard: (attemptId: string): Promise<void> => settle(attemptId, (output) => output.discard()),
+  isCommitted: ({ job, receipt }: { job: Job; receipt: string }): Promise<boolean> =>
+    isCommitted(spooled(job), receipt),
+};
+
+export async function discardAll(): Promise<void> {
+  await Promise.allSettled([...staged.keys()].map(operations.discard));
+}

@@ -1,0 +1,57 @@
+import { availableParallelism } from "node:os";
+import { MINUTE } from "../../model/clock.js";
+import { WorkerProcess } from "./process.js";
+import { sweepSpools } from "./spool.js";
+
+const MAX_PROCESSES = Math.min(availableParallelism(), 4);
+const RETIRE_AFTER = MINUTE;
+
+interface Member {
+  readonly worker: WorkerProcess;
+  readonly affinities: Set<string>;
+  jobs: number;
+  retirement?: NodeJS.Timeout;
+}
+
+/** Worker processes, started when needed and stopped when idle. Each runs several jobs at once. */
+export class WorkerPool {
+  private readonly members = new Set<Member>();
+
+  /** Work with the same `affinity` shares a process, and so whatever that process keeps in memory. */
+  async use<Result>(work: (worker: WorkerProcess) => Promise<Result>, affinity?: string): Promise<Result> {
+    const member = this.choose(affinity);
+    if (affinity !== undefined) member.affinities.add(affinity);
+    clearTimeout(member.retirement);
+    member.jobs++;
+    try {
+      return await work(member.worker);
+    } finally {
+      if (--member.jobs === 0) member.retirement = setTimeout(() => this.retire(member), RETIRE_AFTER).unref();
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.members].map((member) => this.retire(member)));
+  }
+
+  private choose(affinity: string | undefined): Member {
+    const members = [...this.members].sort((a, b) => a.jobs - b.jobs);
+    const attached = members.find((member) => affinity !== undefined && member.affinities.has(affinity));
+    const [freest] = members;
+    return attached ?? (freest && (freest.jobs === 0 || members.length >= MAX_PROCESSES) ? freest : this.start());
+  }
+
+  private start(): Member {
+    const member: Member = { worker: new WorkerProcess(), affinities: new Set(), jobs: 0 };
+    this.members.add(member);
+    void member.worker.exited.then(() => this.members.delete(member));
+    sweepSpools().catch(() => {});
+    return member;
+  }
+
+  private retire(member: Member): Promise<void> {
+    clearTimeout(member.retirement);
+    this.members.delete(member);
+    return member.worker.stop();
+  }
+}

@@ -1,0 +1,91 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { createRequire } from "node:module";
+import { SECOND } from "../../model/clock.js";
+import { ProblemError, problem } from "../../model/problem.js";
+import type { JobControl } from "./job.js";
+import type { FromWorker, Input, OperationName, Output, ToWorker } from "./protocol.js";
+
+/** How long a worker has to obey an abort or a stop before it is killed. */
+const OBEY_WITHIN = 10 * SECOND;
+
+interface Call {
+  resolve(output: unknown): void;
+  reject(error: Error): void;
+  progress?(rows: number): void;
+}
+
+/** The parent's end of one worker process. */
+export class WorkerProcess {
+  readonly exited: Promise<void>;
+  private readonly child: ChildProcess;
+  private readonly calls = new Map<number, Call>();
+  private lastId = 0;
+  private loss: ProblemError | undefined;
+
+  constructor() {
+    // Its output is dropped: a driver that crashes prints whatever it holds, secrets and rows included.
+    this.child = fork(createRequire(import.meta.url).resolve("#worker"), {
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    this.child.on("message", (message: FromWorker) => this.receive(message));
+    this.exited = new Promise((resolve) => {
+      const lose = (exit: string): void => {
+        this.loss = new ProblemError(problem("worker-lost", { exit }, "transient"));
+        for (const call of this.calls.values()) call.reject(this.loss);
+        resolve();
+      };
+      this.child.on("exit", (code, signal) => lose(signal ?? `exit code ${code}`));
+      this.child.on("error", (error) => lose(error.message));
+    });
+  }
+
+  async call<Name extends OperationName>(
+    name: Name,
+    input: Input<Name>,
+    { signal, progress }: Partial<JobControl> = {},
+  ): Promise<Output<Name>> {
+    if (this.loss) throw this.loss;
+    signal?.throwIfAborted();
+    const id = ++this.lastId;
+    let killer: NodeJS.Timeout | undefined;
+    const abort = (): void => {
+      this.send({ kind: "abort", id });
+      killer = this.killLater();
+    };
+    signal?.addEventListener("abort", abort);
+    try {
+      return (await new Promise((resolve, reject) => {
+        this.calls.set(id, { resolve, reject, progress });
+        this.send({ kind: "call", id, name, input });
+      })) as Output<Name>;
+    } finally {
+      this.calls.delete(id);
+      signal?.removeEventListener("abort", abort);
+      clearTimeout(killer);
+    }
+  }
+
+  async stop(): Promise<void> {
+    if (this.child.connected) this.child.disconnect();
+    const killer = this.killLater();
+    await this.exited;
+    clearTimeout(killer);
+  }
+
+  private killLater(): NodeJS.Timeout {
+    return setTimeout(() => this.child.kill("SIGKILL"), OBEY_WITHIN);
+  }
+
+  // A send fails only when the process has gone, which its exit reports.
+  private send(message: ToWorker): void {
+    this.child.send(message, () => {});
+  }
+
+  private receive(message: FromWorker): void {
+    const call = this.calls.get(message.id);
+    if (message.kind === "progress") call?.progress?.(message.rows);
+    else if (message.kind === "done") call?.resolve(message.output);
+    else call?.reject(new ProblemError(message.problem));
+  }
+}

@@ -1,0 +1,40 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { readdir, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const PREFIX = "rowcall-spool-";
+
+let root: string | undefined;
+
+/** A path for one attempt, inside a folder that is private to this process and goes when it ends. */
+export function spoolFor(attemptId: string): string {
+  if (root === undefined) {
+    const folder = mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`));
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    root = folder;
+  }
+  return join(root, attemptId);
+}
+
+export function removeSpool(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true });
+}
+
+function isGone(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+/** Removes what killed workers left. Another user's folders cannot be removed, and are not ours to worry about. */
+export async function sweepSpools(): Promise<void> {
+  const names = await readdir(tmpdir());
+  const orphans = names.filter(
+    (name) => name.startsWith(PREFIX) && isGone(Number.parseInt(name.slice(PREFIX.length), 10)),
+  );
+  await Promise.allSettled(orphans.map((name) => removeSpool(join(tmpdir(), name))));
+}

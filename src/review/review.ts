@@ -1,0 +1,59 @@
+import type { Context, Moment } from "../ledger/context.js";
+import type { Instant } from "../model/clock.js";
+import type { StepRecord, WindowRecord } from "../model/records.js";
+import { incidentKey } from "../model/subject.js";
+import { announce } from "./announce.js";
+import { type UnderReview, type WindowCheck, waveOf } from "./check.js";
+import { failures } from "./failures.js";
+import { reviewFindings } from "./incidents.js";
+import { warnings } from "./warnings.js";
+
+const CHECKS: readonly WindowCheck[] = [failures, warnings];
+
+// Small enough that one transaction does not keep Slack waiting for an answer.
+const WINDOWS_AT_ONCE = 20;
+const FINDINGS_AT_ONCE = 1000;
+
+async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void> {
+  const { config, store, now } = moment;
+  const factory = (await store.pipelines.get(window.pipeline))?.factory ?? null;
+  const scope = { windowId: window.id, pipeline: window.pipeline, factory };
+  let steps: Promise<StepRecord[]> | undefined;
+  const subject: UnderReview = {
+    window,
+    run: await store.runs.latest(window.id),
+    settings: config.settingsOf(window.pipeline, factory),
+    standing: await store.findings.standing(scope),
+    steps: () => (steps ??= store.steps.of(window.id)),
+  };
+  await store.windows.setReviewDue(window.id, false);
+  const wave = subject.run && waveOf(subject.run);
+  for (const { kinds, judge } of CHECKS) {
+    const drafts = await judge(moment, subject);
+    if (drafts)
+      await store.findings.reconcile({ scope, kinds, drafts, wave, rows: window.rows }, now, subject.standing);
+  }
+  // An alert shows its windows as they are now, a rerun in progress included.
+  for (const id of new Set(subject.standing.map((finding) => finding.incidentId))) {
+    if (id !== null) await store.outbox.revise(incidentKey(id));
+  }
+  await announce(moment, subject);
+}
+
+/** Turns what the engines recorded into findings, incidents and messages, all in one transaction. */
+export class Review {
+  constructor(private readonly context: Context) {}
+
+  /** Gives true if it found something to review, in which case there may be more. */
+  tick(now: Instant): Promise<boolean> {
+    const { config, ledger } = this.context;
+    return ledger.transaction(async (store) => {
+      const moment = { config, store, now };
+      const windows = await store.windows.dueForReview(WINDOWS_AT_ONCE);
+      for (const window of windows) await reviewWindow(moment, window);
+      const findings = await store.findings.dueForReview(FINDINGS_AT_ONCE);
+      await reviewFindings(moment, findings);
+      return windows.length + findings.length > 0;
+    });
+  }
+}

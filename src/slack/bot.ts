@@ -1,0 +1,110 @@
+import type { RequestListener } from "node:http";
+import { App, HTTPReceiver, SocketModeReceiver } from "@slack/bolt";
+import { say, voiceFor } from "../../blocks/voice.js";
+import type { SlackSettings } from "../config/schema/slack.js";
+import { SECOND } from "../model/clock.js";
+import type { Problem } from "../model/problem.js";
+import { apiUrlOf, CALL_TIMEOUT, sdkLogger, webClient } from "./api.js";
+import { type Listening, listen } from "./listeners.js";
+import { People } from "./people.js";
+import { troubleOf } from "./refusal.js";
+
+const RECONNECT_WITHIN = 30 * SECOND;
+
+/** The Bolt app that takes commands and clicks. */
+export interface Bot {
+  /** In HTTP mode, the handler for `/slack/events`. It checks each request's signature and age. */
+  readonly onRequest?: RequestListener;
+  /** Resolves once the first try at connecting has ended, either way. */
+  readonly started: Promise<void>;
+  /** Why commands cannot reach the bot, if they cannot. */
+  trouble(): Problem | undefined;
+  stop(): Promise<void>;
+}
+
+type Wiring = Omit<Listening, "people">;
+
+function boltApp(settings: SlackSettings, receiver: HTTPReceiver | SocketModeReceiver, wiring: Wiring): void {
+  const { log } = wiring.context;
+  const app = new App({
+    receiver,
+    // Given a token instead, Bolt checks it where a refusal cannot be caught, and the process ends.
+    authorize: async () => ({ botToken: settings.botToken }),
+    ignoreSelf: false,
+    clientOptions: { slackApiUrl: apiUrlOf(settings), retryConfig: { retries: 0 }, timeout: CALL_TIMEOUT },
+    logger: sdkLogger(log),
+  });
+  app.error(async (error) => log.error({ error }, "could not answer Slack"));
+  listen(app, { ...wiring, people: new People(wiring.context, webClient(settings, log)) });
+}
+
+function overHttp(settings: SlackSettings, signingSecret: string, wiring: Wiring): Bot {
+  const receiver = new HTTPReceiver({ signingSecret, logger: sdkLogger(wiring.context.log) });
+  boltApp(settings, receiver, wiring);
+  return {
+    onRequest: receiver.requestListener,
+    started: Promise.resolve(),
+    trouble: () => undefined,
+    stop: async () => {},
+  };
+}
+
+/**
+ * The SDK's own reconnection ends the process when it gives up, and never gives up otherwise, so it is off:
+ * every try, first or later, goes through `connect`.
+ */
+function overSocket(settings: SlackSettings, appToken: string, wiring: Wiring): Bot {
+  const { context } = wiring;
+  const clientOptions = {
+    slackApiUrl: apiUrlOf(settings),
+    retryConfig: { retries: 0 },
+    timeout: CALL_TIMEOUT,
+    rejectRateLimitedCalls: true,
+  };
+  const receiver = new SocketModeReceiver({
+    appToken,
+    autoReconnectEnabled: false,
+    installerOptions: { clientOptions },
+    logger: sdkLogger(context.log),
+  });
+  boltApp(settings, receiver, wiring);
+  const { client } = receiver;
+  let trouble: Problem | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let failures = 0;
+  let stopped = false;
+
+  const connectLater = (): void => {
+    clearTimeout(timer);
+    if (!stopped) timer = setTimeout(connect, Math.min(100 * 4 ** failures++, RECONNECT_WITHIN));
+  };
+  async function connect(): Promise<void> {
+    try {
+      await client.start();
+      [trouble, failures] = [undefined, 0];
+      if (stopped) await client.disconnect();
+    } catch (error) {
+      const latest = troubleOf(error instanceof Error ? error : new Error("the socket closed"), "appToken");
+      if (latest.code !== trouble?.code)
+        context.log.error({ code: latest.code }, say(latest, voiceFor(context.config, "shell")));
+      trouble = latest;
+      connectLater();
+    }
+  }
+  client.on("disconnected", connectLater);
+  return {
+    started: connect(),
+    trouble: () => trouble,
+    async stop() {
+      stopped = true;
+      clearTimeout(timer);
+      await client.disconnect();
+    },
+  };
+}
+
+/** Nothing for a webhook, which only posts. */
+export function startBot(settings: SlackSettings, wiring: Wiring): Bot | undefined {
+  if (settings.appToken) return overSocket(settings, settings.appToken, wiring);
+  return settings.signingSecret ? overHttp(settings, settings.signingSecret, wiring) : undefined;
+}

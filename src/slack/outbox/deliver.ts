@@ -1,0 +1,74 @@
+import { renderMessage } from "../../../blocks/render/slack.js";
+import type { Moment } from "../../ledger/context.js";
+import type { OutboxRow } from "../../ledger/outbox.js";
+import { SECOND } from "../../model/clock.js";
+import { CALL_TIMEOUT } from "../api.js";
+import { refusalOf } from "../refusal.js";
+import type { Composed } from "./compose.js";
+import type { Envelope, Posted, Transport } from "./transport.js";
+
+/** How long after an unclear post Slack's history is trusted to show it. */
+export const SETTLE = 5 * SECOND;
+
+/** After this many failures a post is repeated even though the search for it fails too. */
+const PATIENCE = 5;
+
+export interface Delivery extends Moment {
+  readonly transport: Transport;
+  readonly defaultChannel: string | undefined;
+}
+
+async function envelopeOf({ store, defaultChannel }: Delivery, row: OutboxRow): Promise<Envelope> {
+  const parent = row.parent === null ? undefined : await store.outbox.get(row.parent);
+  // With the time, since two ledgers can share a channel.
+  const tag = `${row.id}-${row.createdAt}`;
+  if (parent?.ts && parent.channelId) return { channel: parent.channelId, threadTs: parent.ts, tag };
+  return { channel: row.channel ?? defaultChannel, tag };
+}
+
+/** When it cannot look, it gives nothing, and the message is posted again: a repeat is better than silence. */
+async function findEarlierPost(
+  { transport }: Delivery,
+  row: OutboxRow,
+  envelope: Envelope,
+): Promise<Posted | undefined> {
+  if (row.unclearSince === null) return undefined;
+  try {
+    return await transport.live?.find(envelope, row.unclearSince);
+  } catch (error) {
+    const refusal = refusalOf(error);
+    const mayPass = refusal.kind === "wait" || ("problem" in refusal && refusal.problem.class === "transient");
+    if (mayPass && row.failures < PATIENCE) throw error;
+    return undefined;
+  }
+}
+
+/** Posts or edits one message. Throws if Slack does not take it. */
+export async function deliver(
+  delivery: Delivery,
+  row: OutboxRow,
+  { doc, interim, weight = 0 }: Composed,
+): Promise<void> {
+  const { config, store, now, transport } = delivery;
+  const { live } = transport;
+  const style = live && !row.classic ? "rich" : "classic";
+  const rendered = renderMessage(doc, { style, locale: config.locale, interactive: live !== undefined });
+  // Classic blocks were refused too, so only the words are left.
+  const message = row.classic && row.failures > 1 ? { ...rendered, blocks: [] } : rendered;
+
+  if (!live && (interim || (row.ts !== null && weight <= Number(row.ts)))) return store.outbox.delivered(row, {});
+  if (live && row.ts !== null && row.channelId !== null) {
+    await live.edit({ channelId: row.channelId, ts: row.ts }, message);
+    return store.outbox.delivered(row, {});
+  }
+  const envelope = await envelopeOf(delivery, row);
+  const found = await findEarlierPost(delivery, row, envelope);
+  // It stays pending, since what was posted may be an older revision.
+  if (found) return store.outbox.update(row.id, { ...found, unclearSince: null, failures: 0 });
+
+  // If this process dies now, the next one waits out the call and then looks before it posts.
+  await store.outbox.update(row.id, { unclearSince: row.unclearSince ?? now, notBefore: now + CALL_TIMEOUT + SETTLE });
+  const posted = await transport.post(envelope, message);
+  // A webhook gives no timestamp, so the column keeps the weight that was posted.
+  await store.outbox.delivered(row, { ...(posted ?? { ts: String(Math.max(weight, 1)) }), notBefore: 0 });
+}

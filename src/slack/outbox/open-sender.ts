@@ -1,0 +1,23 @@
+import type { SlackSettings } from "../../config/schema/slack.js";
+import type { Context } from "../../ledger/context.js";
+import { webClient } from "../api.js";
+import { Sender } from "./sender.js";
+import { webTransport } from "./web-transport.js";
+import { webhookTransport } from "./webhook-transport.js";
+
+/** The preview keeps its messages in memory, so each start is given the latest again. */
+const PREVIEW_REPLAY = 30;
+
+export function openSender(context: Context, settings: SlackSettings, isPreview = false): Sender {
+  const defaultChannel = settings.channel;
+  if (!settings.botToken)
+    return new Sender(context, { transport: webhookTransport(settings.webhookUrl as string), defaultChannel });
+  const client = webClient(settings, context.log);
+  const destination = async (): Promise<string> =>
+    isPreview ? `preview:${process.pid}:${performance.now()}` : String((await client.auth.test()).team_id);
+  return new Sender(context, {
+    transport: webTransport(client, destination),
+    defaultChannel,
+    replay: isPreview ? PREVIEW_REPLAY : 0,
+  });
+}

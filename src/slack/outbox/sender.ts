@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import { presentProblem } from "../../../blocks/notice.js";
+import { say, voiceFor } from "../../../blocks/voice.js";
+import { type Context, momentOf } from "../../ledger/context.js";
+import { ALL_CHANNELS, type OutboxRow } from "../../ledger/outbox.js";
+import { type Instant, SECOND } from "../../model/clock.js";
+import { type Problem, problemOf } from "../../model/problem.js";
+import { redact } from "../../model/redact.js";
+import { incidentKey } from "../../model/subject.js";
+import { refusalOf, troubleOf } from "../refusal.js";
+import { type Composed, compose } from "./compose.js";
+import { type Delivery, deliver } from "./deliver.js";
+import { backoff, recover } from "./recover.js";
+import type { Transport } from "./transport.js";
+
+const LEASE_NAME = "outbox";
+const LEASE = 25 * SECOND;
+const DESTINATION = "outbox:destination";
+
+/** Slack allows about 50 edits a minute. */
+const PROGRESS_EVERY = 2 * SECOND;
+
+export interface SenderOptions {
+  readonly transport: Transport;
+  readonly defaultChannel: string | undefined;
+  /** How many of the latest messages a new destination is given, beside the open incidents. */
+  readonly replay?: number;
+}
+
+/** Drains the outbox. One process at a time holds the lease to do so. */
+export class Sender {
+  private readonly token = randomUUID();
+  private readonly progressShown = new Map<number, Instant>();
+  private pause = { from: 0, until: 0 };
+  private arrivalFailures = 0;
+  private hasArrived = false;
+  private lastComplaint = "";
+
+  constructor(
+    private readonly context: Context,
+    private readonly options: SenderOptions,
+  ) {}
+
+  /** Sends one message, so that an alert never waits behind more than one. Gives true if there may be more. */
+  async tick(now: Instant): Promise<boolean> {
+    const { ledger } = this.context;
+    if (now >= this.pause.from && now < this.pause.until) return false;
+    if (!this.hasArrived && !(await this.arrive(now))) return false;
+    const candidates = await ledger.outbox.due(now, 10);
+    if (candidates.length === 0 || !(await ledger.leases.hold(LEASE_NAME, this.token, now, LEASE))) return false;
+    // Read again under the lease: the last holder may have sent these since.
+    for (const row of await ledger.outbox.due(now, candidates.length)) {
+      const composed = await this.compose(row);
+      if (composed.interim && Math.abs(now - (this.progressShown.get(row.id) ?? -Infinity)) < PROGRESS_EVERY) continue;
+      if (composed.interim) this.progressShown.set(row.id, now);
+      else this.progressShown.delete(row.id);
+      await this.send(row, composed);
+      return true;
+    }
+    return false;
+  }
+
+  async stop(): Promise<void> {
+    await this.context.ledger.leases.release(LEASE_NAME, this.token);
+  }
+
+  /** A message that cannot be composed must not hold up the rest, nor pass in silence. */
+  private async compose({ subject, key }: OutboxRow): Promise<Composed> {
+    const { config, log, ledger } = this.context;
+    try {
+      return await compose(momentOf(this.context), subject);
+    } catch (error) {
+      // If it is the ledger that failed, this throws too, and the message is tried again.
+      await ledger.outbox.get(key);
+      log.error({ error, key }, "could not compose a message");
+      return { doc: presentProblem(redact(problemOf(error), config.secrets), voiceFor(config, "slack")) };
+    }
+  }
+
+  private async send(row: OutboxRow, composed: Composed): Promise<void> {
+    const { outbox } = this.context.ledger;
+    const delivery = (): Delivery => ({ ...momentOf(this.context), ...this.options });
+    try {
+      await deliver(delivery(), row, composed);
+    } catch (error) {
+      const { pauseUntil = 0, trouble } = await recover(delivery(), row, refusalOf(error));
+      this.pause = { from: this.context.clock.now(), until: pauseUntil };
+      if (trouble) this.complain(trouble);
+      return;
+    }
+    this.lastComplaint = "";
+    await outbox.setTrouble(ALL_CHANNELS, undefined);
+    if (row.parent === null && row.channel !== null) await outbox.setTrouble(row.channel, undefined);
+  }
+
+  /** After a move from the preview to Slack, or between workspaces, open incidents are posted afresh. */
+  private async arrive(now: Instant): Promise<boolean> {
+    const { config, ledger } = this.context;
+    const { transport, replay = 0 } = this.options;
+    const id = await transport.destination().catch(async (error: unknown) => {
+      const trouble = redact(troubleOf(error), config.secrets);
+      this.pause = { from: now, until: now + backoff(this.arrivalFailures++) };
+      this.complain(trouble);
+      await ledger.outbox.setTrouble(ALL_CHANNELS, trouble);
+    });
+    if (!id) return false;
+    await ledger.transaction(async (store) => {
+      const last = await store.marks.get<{ id: string }>(DESTINATION);
+      if (last && last.id !== id)
+        await store.outbox.startOver(
+          (await store.incidents.open()).map((each) => incidentKey(each.id)),
+          replay,
+        );
+      await store.marks.set(DESTINATION, { id });
+      await store.outbox.setTrouble(ALL_CHANNELS, undefined);
+    });
+    this.hasArrived = true;
+    return true;
+  }
+
+  private complain(trouble: Problem): void {
+    const complaint = say(trouble, voiceFor(this.context.config, "shell"));
+    if (complaint !== this.lastComplaint) this.context.log.error({ code: trouble.code }, complaint);
+    this.lastComplaint = complaint;
+  }
+}

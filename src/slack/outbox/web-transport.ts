@@ -1,0 +1,47 @@
+import type { WebClient } from "@slack/web-api";
+import { type Instant, MINUTE, SECOND } from "../../model/clock.js";
+import { channelIdOf } from "../channels.js";
+import type { Envelope, Posted, Transport } from "./transport.js";
+
+/** How far our clock may be ahead of Slack's. */
+const CLOCK_SKEW = 10 * MINUTE;
+const PAGE = 200;
+
+async function find(
+  client: WebClient,
+  { channel: named = "", threadTs, tag }: Envelope,
+  since: Instant,
+): Promise<Posted | undefined> {
+  const channel = await channelIdOf(client, named);
+  const query = { channel, oldest: String((since - CLOCK_SKEW) / SECOND), include_all_metadata: true, limit: PAGE };
+  let cursor: string | undefined;
+  do {
+    const page = await (threadTs
+      ? client.conversations.replies({ ...query, ts: threadTs, cursor })
+      : client.conversations.history({ ...query, cursor }));
+    for (const { metadata, ts } of page.messages ?? []) {
+      if (ts && (metadata?.event_payload as { tag?: string } | undefined)?.tag === tag)
+        return { channelId: channel, ts };
+    }
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+  return undefined;
+}
+
+export function webTransport(client: WebClient, destination: () => Promise<string>): Transport {
+  return {
+    destination,
+    async post({ channel = "", threadTs, tag }, message) {
+      const metadata = { event_type: "rowcall_message", event_payload: { tag } };
+      const quiet = { unfurl_links: false, unfurl_media: false, parse: "none" } as const;
+      const posted = await client.chat.postMessage({ channel, thread_ts: threadTs, metadata, ...quiet, ...message });
+      return { channelId: posted.channel as string, ts: posted.ts as string };
+    },
+    live: {
+      async edit({ channelId, ts }, message) {
+        await client.chat.update({ channel: channelId, ts, parse: "none", ...message });
+      },
+      find: (envelope, since) => find(client, envelope, since),
+    },
+  };
+}

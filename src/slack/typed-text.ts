@@ -1,0 +1,20 @@
+import { splitWords } from "../model/words.js";
+
+const ENTITIES: Readonly<Record<string, string>> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+
+/** Markup around all of a text, as pasting from a message leaves it. */
+const unwrap = (text: string): string => text.replace(/^([*`_~]+)(.*[^*`_~])\1$/s, "$2");
+
+/** The words that someone meant, without what Slack and its apps do to typed text. */
+export function wordsOf(text: string, command: string): string[] {
+  const plain = text
+    .replace(/[\u200B-\u200D\u2060]/g, "")
+    .replace(/[“”]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/<https?:\/\/([^|>]*)\|\1>/g, "$1")
+    .replace(/<(https?:\/\/[^|>]*)>/g, "$1")
+    .replace(/&(amp|lt|gt);/g, (entity) => ENTITIES[entity] as string);
+  const words = splitWords(unwrap(plain.trim())).map((word) => (/^[*`]/.test(word) ? unwrap(word) : word));
+  // An alert's command is often pasted whole after the command's name.
+  return words[0] === command ? words.slice(1) : words;
+}

@@ -1,0 +1,48 @@
+import type { Moment } from "../ledger/context.js";
+import { toIso } from "../model/clock.js";
+import type { Problem } from "../model/problem.js";
+import type { WindowSummary, WindowView } from "../model/views/window.js";
+import { describeWindow } from "./window.js";
+
+/** Puts a problem into words. */
+type Say = (problem: Problem) => string;
+
+function windowJson(window: WindowView, say: Say): object {
+  const said = (problem: Problem | null): string | null => problem && say(problem);
+  return {
+    pipeline: window.pipeline,
+    start: toIso(window.start),
+    end: toIso(window.end),
+    label: window.label,
+    status: window.status,
+    rows: window.rows,
+    counts: window.counts,
+    error: said(window.error),
+    findings: window.findings.map(({ kind, severity, step, value, problem }) => ({
+      ...problem.params,
+      kind,
+      severity,
+      step,
+      value,
+      code: problem.code,
+      message: say(problem),
+    })),
+    steps: window.steps.map(({ name, state, attempts, result, error }) => ({
+      name,
+      status: state,
+      attempts,
+      rows: result?.rows ?? null,
+      error: said(error),
+      errorCode: error?.code ?? null,
+      output: result?.output ?? null,
+      cost: result?.cost ?? null,
+    })),
+  };
+}
+
+/** What `--json` prints. */
+export async function windowsJson(moment: Moment, windows: readonly WindowSummary[], say: Say): Promise<object> {
+  const described: object[] = [];
+  for (const window of windows) described.push(windowJson(await describeWindow(moment, window), say));
+  return { windows: described };
+}

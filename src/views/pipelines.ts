@@ -1,0 +1,53 @@
+import type { Pipeline } from "../config/config.js";
+import type { Moment } from "../ledger/context.js";
+import type { Instant } from "../model/clock.js";
+import type { EngineKind, PipelineRecord } from "../model/records.js";
+import type { Schedule } from "../model/schedule.js";
+
+/** A pipeline of either engine, with the configuration and the ledger put together. */
+export interface KnownPipeline {
+  readonly name: string;
+  readonly engine: EngineKind;
+  readonly factory: string | null;
+  readonly settings: Pipeline;
+  readonly schedule: Schedule;
+  /** For typed dates and labels. */
+  readonly timezone: string;
+  readonly paused: boolean;
+  readonly knownSince: Instant | null;
+}
+
+function combine({ config }: Moment, name: string, record: PipelineRecord | undefined): KnownPipeline {
+  const native = config.pipelines.has(name) || record?.engine !== "adf";
+  const factory = native ? null : record.factory;
+  const settings = config.settingsOf(name, factory);
+  const schedule = native
+    ? settings.schedule
+    : (record.schedule ?? { kind: "demand", timezone: settings.schedule.timezone });
+  return {
+    name,
+    engine: native ? "native" : "adf",
+    factory,
+    settings,
+    schedule,
+    timezone: schedule.timezone,
+    paused: record?.paused ?? settings.paused,
+    knownSince: record?.knownSince ?? null,
+  };
+}
+
+/** Those in the configuration and those found in its factories, by name. */
+export async function knownPipelines(moment: Moment): Promise<KnownPipeline[]> {
+  const { config, store } = moment;
+  const records = new Map((await store.pipelines.all()).map((record) => [record.name, record]));
+  const discovered = [...records.values()].filter(
+    ({ factory }) => factory !== null && Object.hasOwn(config.factories, factory),
+  );
+  const names = new Set([...config.pipelines.keys(), ...discovered.map(({ name }) => name)]);
+  return [...names].sort().map((name) => combine(moment, name, records.get(name)));
+}
+
+/** Also for one that has left the configuration but is still in the ledger. */
+export async function pipelineNamed(moment: Moment, name: string): Promise<KnownPipeline> {
+  return combine(moment, name, await moment.store.pipelines.get(name));
+}

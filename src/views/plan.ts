@@ -1,0 +1,69 @@
+import type { Moment } from "../ledger/context.js";
+import type { Plan, PlanItem, WindowRef } from "../model/engine.js";
+import type { Problem } from "../model/problem.js";
+import { windowFigures } from "../model/status.js";
+import type { PlanView } from "../model/views/request.js";
+import type { WindowSummary } from "../model/views/window.js";
+import { windowLabel } from "../windows/label.js";
+import { windowsOfRequest } from "./batch.js";
+import { pipelineNamed } from "./pipelines.js";
+import { rangeOf } from "./range.js";
+import { windowsIn } from "./select-windows.js";
+
+export async function describePlan(moment: Moment, plan: Plan): Promise<PlanView> {
+  const { store } = moment;
+  const { order, items, notes } = plan;
+  const { timezone } = await pipelineNamed(moment, order.pipeline);
+  const [lastGood] = await store.windows.latest(order.pipeline, 1, { status: "succeeded" });
+  const usual = lastGood ? await store.steps.of(lastGood.id) : [];
+  const estimate = ({ steps }: PlanItem): number | null =>
+    steps === null ? (lastGood?.rows ?? null) : windowFigures(usual.filter((step) => steps.includes(step.name))).rows;
+
+  const skipped = new Map<string, { reason: Problem; windows: WindowRef[] }>();
+  for (const { window, reason } of plan.skipped) {
+    const key = JSON.stringify(reason);
+    if (!skipped.has(key)) skipped.set(key, { reason, windows: [] });
+    skipped.get(key)?.windows.push(window);
+  }
+  const planned = items.map((item) => item.window);
+  const named = "windows" in order ? order.windows : planned;
+  return {
+    kind: order.kind,
+    pipeline: order.pipeline,
+    understood: { range: rangeOf(named, timezone), windows: named.length },
+    range: rangeOf(planned, timezone),
+    items: items.map((item) => ({
+      label: windowLabel(item.window, timezone),
+      steps: item.steps,
+      underway: item.underway ?? false,
+      estimatedRows: order.kind === "cancel" ? null : estimate(item),
+    })),
+    skipped: [...skipped.values()].map(({ reason, windows }) => ({
+      reason,
+      range: rangeOf(windows, timezone) as string,
+      windows: windows.length,
+    })),
+    notes,
+  };
+}
+
+/** Every window that the plans name or their request took on, as it is now. */
+export async function windowsOfPlans(
+  moment: Moment,
+  plans: readonly Plan[],
+  requestId?: number,
+): Promise<WindowSummary[]> {
+  const windows = requestId === undefined ? [] : await windowsOfRequest(moment, requestId);
+  const key = (pipeline: string, { address }: WindowRef): string => `${address} ${pipeline}`;
+  const listed = new Set(windows.map((window) => key(window.pipeline, window)));
+  for (const { order } of plans) {
+    const rest = "windows" in order ? order.windows.filter((window) => !listed.has(key(order.pipeline, window))) : [];
+    const [first, last] = [rest[0], rest.at(-1)];
+    if (!first || !last) continue;
+    const addresses = new Set(rest.map((window) => window.address));
+    const range = { start: first.address, end: last.address + 1 };
+    const present = await windowsIn(moment, await pipelineNamed(moment, order.pipeline), range);
+    windows.push(...present.filter((window) => addresses.has(window.address)));
+  }
+  return windows.sort((a, b) => a.address - b.address);
+}

@@ -1,0 +1,56 @@
+import type { Moment } from "../ledger/context.js";
+import type { Finding } from "../model/finding.js";
+import { isTimed } from "../model/schedule.js";
+import type { Status } from "../model/status.js";
+import type { Overview, PipelineStatus } from "../model/views/status.js";
+import type { WindowSummary } from "../model/views/window.js";
+import { nextDueAt } from "../windows/schedule.js";
+import type { KnownPipeline } from "./pipelines.js";
+import { summarise } from "./select-windows.js";
+
+const WORST_FIRST: readonly Status[] = ["failed", "unknown", "missing", "cancelled", "running", "waiting"];
+
+function urgency({ trouble, windows }: PipelineStatus): number {
+  const ranks = windows.map(({ status }) => WORST_FIRST.indexOf(status)).filter((rank) => rank >= 0);
+  return trouble.length > 0 ? -1 : Math.min(WORST_FIRST.length, ...ranks);
+}
+
+async function statusOf(
+  { store, now }: Moment,
+  pipeline: KnownPipeline,
+  windows: readonly WindowSummary[],
+  trouble: readonly Finding[],
+): Promise<PipelineStatus> {
+  const { name, timezone, paused, schedule } = pipeline;
+  const troubled: WindowSummary[] = [];
+  for (const id of new Set(trouble.map((finding) => finding.windowId))) {
+    if (id !== null) troubled.push(summarise(pipeline, await store.windows.get(id)));
+  }
+  troubled.sort((a, b) => a.address - b.address);
+  const nextDue = isTimed(schedule) && !paused ? nextDueAt(schedule, now) : undefined;
+  return { name, timezone, paused, windows, trouble, troubled, nextDue };
+}
+
+/** The given pipelines, each with the windows that `pick` chooses and all its open trouble. */
+export async function overview(
+  moment: Moment,
+  pipelines: readonly KnownPipeline[],
+  pick: (pipeline: KnownPipeline) => Promise<readonly WindowSummary[]>,
+): Promise<Overview> {
+  const { store, now } = moment;
+  const severe = new Map<string | null, Finding[]>();
+  for (const finding of await store.findings.open()) {
+    if (finding.severity !== "severe") continue;
+    if (!severe.has(finding.pipeline)) severe.set(finding.pipeline, []);
+    severe.get(finding.pipeline)?.push(finding);
+  }
+  const statuses: PipelineStatus[] = [];
+  for (const pipeline of pipelines) {
+    statuses.push(await statusOf(moment, pipeline, await pick(pipeline), severe.get(pipeline.name) ?? []));
+  }
+  const general = [
+    ...(severe.get(null) ?? []).map(({ problem }) => problem),
+    ...Object.values(await store.outbox.troubles()),
+  ];
+  return { now, pipelines: statuses.sort((a, b) => urgency(a) - urgency(b)), general };
+}

@@ -1,0 +1,59 @@
+import type { Moment } from "../ledger/context.js";
+import { DAY, HOUR } from "../model/clock.js";
+import type { Finding } from "../model/finding.js";
+import type { WindowSummary, WindowView } from "../model/views/window.js";
+import { type KnownPipeline, pipelineNamed } from "./pipelines.js";
+import { summarise } from "./select-windows.js";
+
+const SEVERITIES: readonly Finding["severity"][] = ["severe", "mild", "info"];
+
+export async function describeWindow({ store }: Moment, window: WindowSummary): Promise<WindowView> {
+  const { id } = window;
+  const run = id === undefined ? undefined : await store.runs.latest(id);
+  const steps = id === undefined ? [] : await store.steps.of(id);
+  const findings = id === undefined ? [] : await store.findings.standing({ windowId: id });
+  const request = run?.requestId ? await store.requests.head(run.requestId) : undefined;
+  return {
+    ...window,
+    steps: steps.filter((step) => step.role !== "bookkeeping" || step.state === "failed"),
+    findings: findings
+      .filter((finding) => finding.state === "open")
+      .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)),
+    runId: run?.id ?? null,
+    error: run?.error ?? null,
+    url: run?.url ?? null,
+    actor: request?.actor ?? null,
+    duration: run?.startedAt && run.endedAt ? run.endedAt - run.startedAt : null,
+  };
+}
+
+/** Volume follows the weekday and the hour, so: a week earlier, else a day earlier, else the last good window. */
+async function comparableTo(
+  { store }: Moment,
+  pipeline: KnownPipeline,
+  window: WindowSummary,
+): Promise<WindowSummary | undefined> {
+  const lastGood = (before: number) => store.windows.latest(pipeline.name, 1, { before, status: "succeeded" });
+  for (const address of [window.address - 7 * DAY, window.address - DAY]) {
+    // Daylight saving moves a calendar day by up to an hour.
+    const slack = window.end - window.start > 12 * HOUR ? HOUR : 0;
+    const [earlier] = await lastGood(address + slack + 1);
+    if (earlier && earlier.address >= address - slack && earlier.rows !== null) return summarise(pipeline, earlier);
+  }
+  const [last] = await lastGood(window.address);
+  return last && summarise(pipeline, last);
+}
+
+export async function compareWindow(
+  moment: Moment,
+  pipeline: KnownPipeline,
+  window: WindowSummary,
+): Promise<WindowView> {
+  return { ...(await describeWindow(moment, window)), previous: await comparableTo(moment, pipeline, window) };
+}
+
+export async function windowById(moment: Moment, id: number): Promise<WindowView> {
+  const record = await moment.store.windows.get(id);
+  const pipeline = await pipelineNamed(moment, record.pipeline);
+  return compareWindow(moment, pipeline, summarise(pipeline, record));
+}
