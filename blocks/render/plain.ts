@@ -1,5 +1,8 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Span } from "../doc.js";
+
+// Node's stripVTControlCharacters also swallows the text between a sequence and a later bell.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const CONTROL_SEQUENCE = /\x1b\[[\d;?]*[A-Za-z]/g;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -10,7 +13,8 @@ export function graphemes(text: string): Intl.Segments {
 
 /** Text without anything that could steer a terminal, reorder its neighbours or fail to encode. */
 export function clean(text: string): string {
-  return stripVTControlCharacters(text)
+  return text
+    .replace(CONTROL_SEQUENCE, "")
     .replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")
     .replaceAll("\t", "  ")
     .replace(/(?!\n)[\p{Control}\p{Surrogate}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");

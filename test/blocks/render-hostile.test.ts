@@ -85,6 +85,12 @@ const doc = fc.record({
 const locale = fc.constantFrom("en", "ja");
 const check = (property) => fc.assert(property, { numRuns, endOnFailure: true });
 
+function charactersIn(value) {
+  if (typeof value !== "object" || value === null) return 0;
+  const own = typeof value.text === "string" ? value.text.length : 0;
+  return Object.values(value).reduce((sum: number, child) => sum + charactersIn(child), own);
+}
+
 function expectHarmless(payload) {
   expect(mentionsIn(payload).filter((id) => !OWNERS.includes(id))).toEqual([]);
   expect(JSON.stringify(payload).match(/\\ud[89a-f]../)).toBeNull();
@@ -95,6 +101,7 @@ test("Slack accepts every message, and none mentions anyone by accident", () => 
     fc.property(doc, locale, fc.constantFrom("rich", "classic"), fc.boolean(), (doc, locale, style, interactive) => {
       const message = renderMessage(doc, { style, locale, interactive });
       expect(validateMessage(message)).toEqual([]);
+      expect(charactersIn(message)).toBeLessThanOrEqual(8000);
       expectHarmless(message);
     }),
   );

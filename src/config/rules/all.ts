@@ -1,3 +1,22 @@
+import { addresses } from "./addresses.js";
+import { connectionAddresses, copyKeys, namedConnections } from "./connections.js";
+import { expressions } from "./expressions.js";
+import { needs } from "./needs.js";
+import { sharedPaths } from "./paths.js";
+import { engines, pipelineNames } from "./pipelines.js";
 import type { Rule } from "./rule.js";
+import { memberIds, slackSettings } from "./slack.js";
 
-export const RULES: readonly Rule[] = [];
+export const RULES: readonly Rule[] = [
+  slackSettings,
+  memberIds,
+  addresses,
+  connectionAddresses,
+  pipelineNames,
+  engines,
+  namedConnections,
+  copyKeys,
+  needs,
+  expressions,
+  sharedPaths,
+];

@@ -1,0 +1,69 @@
+import type { Expression } from "../../expressions/ast.js";
+import { parseTemplate } from "../../expressions/parse.js";
+import { advise } from "../advice.js";
+import { expressionAdvice } from "./expression-advice.js";
+import type { Rule } from "./rule.js";
+import { walk } from "./walk.js";
+
+/** Every string at or below one of these keys of a step is a template. */
+const TEMPLATE_KEYS = new Set<PropertyKey>([
+  "path",
+  "container",
+  "table",
+  "query",
+  "statement",
+  "procedure",
+  "arguments",
+  "url",
+  "headers",
+  "body",
+  "parameters",
+]);
+const BUILT_IN = ["windowStartTime", "windowEndTime"];
+
+export const expressions: Rule = ({ config, report, namesAt, isSound }) => {
+  for (const pipeline of config.pipelines.values()) {
+    const at = ["pipelines", pipeline.name];
+    const declared = [...Object.keys(pipeline.parameters), ...namesAt([...at, "parameters"])];
+    const known =
+      isSound([...at, "schedule"]) && pipeline.schedule.kind !== "file"
+        ? [...new Set([...declared, ...BUILT_IN])]
+        : undefined;
+    walk(pipeline, at, (value, path) => {
+      const inside = path.slice(path[2] === "steps" ? 4 : 3);
+      const isTemplate = inside.some((key) => TEMPLATE_KEYS.has(key)) || inside.at(-1) === "mapping";
+      const mistake = typeof value === "string" && value.includes("@") && isTemplate && mistakeIn(value, known);
+      if (mistake) report(path, mistake);
+      return path.length < 3 || path[2] === "steps" || path[2] === "each";
+    });
+  }
+};
+
+function mistakeIn(text: string, known: readonly string[] | undefined): string | undefined {
+  try {
+    const template = parseTemplate(text);
+    const parts = template.kind === "text" ? template.parts : [template.expression];
+    const read = parts.flatMap((part) => (typeof part === "string" ? [] : parametersIn(part)));
+    const unknown = known && read.find((name) => !known.some((other) => other.toLowerCase() === name.toLowerCase()));
+    return unknown && `"${unknown}" is not among this pipeline's parameters. ${advise(unknown, known)}`;
+  } catch (error) {
+    return expressionAdvice(error);
+  }
+}
+
+/** The names read from `pipeline().parameters`, but for those read with `?.`. */
+function parametersIn(expression: Expression): string[] {
+  if (expression.kind === "call") return expression.args.flatMap(parametersIn);
+  if (expression.kind !== "member") return [];
+  const { target, key, optional } = expression;
+  const ofPipeline = target.kind === "member" && target.target.kind === "call" && target.target.name === "pipeline";
+  if (ofPipeline && wordOf(target.key)?.toLowerCase() === "parameters") {
+    const name = wordOf(key);
+    if (name !== undefined) return optional ? [] : [name];
+  }
+  return [target, key].flatMap(parametersIn);
+}
+
+function wordOf(key: Expression): string | undefined {
+  return key.kind === "literal" && typeof key.value === "string" ? key.value : undefined;
+}

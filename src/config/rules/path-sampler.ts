@@ -1,0 +1,79 @@
+import { evaluateText, type Scope } from "../../expressions/evaluate.js";
+import { evaluatePath } from "../../expressions/path.js";
+import { runScope } from "../../expressions/scope.js";
+import { isTimed, type TimedSchedule } from "../../model/schedule.js";
+import type { Window } from "../../model/window.js";
+import { windowLabel } from "../../windows/label.js";
+import type { Pipeline } from "../config.js";
+import { meetingWindows, tellingWindows } from "./window-samples.js";
+
+const ON_DEMAND: Window = { start: 0, end: 0, address: 0 };
+
+function scopeOf({ name, schedule, parameters }: Pipeline, window: Window): Scope {
+  const values = Object.entries(parameters).map(([key, parameter]) => [
+    key,
+    parameter.default === "" ? key : (parameter.default ?? `${name}-${key}`),
+  ]);
+  // Windows of a backfill start together, so the time of ingestion does not tell them apart.
+  const times = { ingestedAt: 0, now: 0, timezone: schedule.timezone };
+  return runScope({
+    ...times,
+    pipeline: name,
+    runId: `${name}-${window.start}`,
+    window,
+    parameters: Object.fromEntries(values),
+  });
+}
+
+/** Most paths differ only in their plain start and end, so what lies between is worked out once for each schedule. */
+export class PathSampler {
+  private readonly results = new Map<string, unknown>();
+
+  /** Names two windows that get the same path. */
+  clash(template: string, pipeline: Pipeline): string | undefined {
+    const { schedule } = pipeline;
+    if (!isTimed(schedule)) return undefined;
+    const [, middle] = split(template);
+    return this.once(["clash", middle, ...keyOf(middle, pipeline)], () => {
+      const seen = new Map<string, Window>();
+      for (const window of this.windows(tellingWindows, schedule)) {
+        const path = evaluateText(middle, scopeOf(pipeline, window));
+        const earlier = seen.get(path);
+        if (earlier) return [earlier, window].map((each) => windowLabel(each, schedule.timezone)).join(" and ");
+        seen.set(path, window);
+      }
+      return undefined;
+    });
+  }
+
+  meetingPaths(template: string, pipeline: Pipeline): string[] {
+    const { schedule } = pipeline;
+    const windows = isTimed(schedule) ? this.windows(meetingWindows, schedule) : [ON_DEMAND];
+    evaluatePath(template, scopeOf(pipeline, windows[0] ?? ON_DEMAND));
+    const [before, middle, after] = split(template);
+    const middles = this.once(["meeting", middle, ...keyOf(middle, pipeline)], () =>
+      windows.map((window) => evaluateText(middle, scopeOf(pipeline, window))),
+    );
+    return middles.map((text) => before + text + after);
+  }
+
+  private windows(sample: (schedule: TimedSchedule) => Window[], schedule: TimedSchedule): Window[] {
+    return this.once([sample.name, schedule], () => sample(schedule));
+  }
+
+  private once<Result>(key: readonly unknown[], work: () => Result): Result {
+    const text = JSON.stringify(key);
+    if (!this.results.has(text)) this.results.set(text, work());
+    return this.results.get(text) as Result;
+  }
+}
+
+function split(template: string): [before: string, middle: string, after: string] {
+  if (/^@[^{]|@@/.test(template) || !template.includes("@{")) return ["", template, ""];
+  const [start, end] = [template.indexOf("@{"), template.lastIndexOf("}") + 1];
+  return [template.slice(0, start), template.slice(start, end), template.slice(end)];
+}
+
+function keyOf(middle: string, { name, schedule }: Pipeline): unknown[] {
+  return /pipeline\s*\(/i.test(middle) ? [name] : [schedule];
+}

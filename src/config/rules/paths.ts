@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { problemOf } from "../../model/problem.js";
+import { isTimed } from "../../model/schedule.js";
+import type { Pipeline } from "../config.js";
+import type { Connection } from "../schema/connections.js";
+import { type Copy, copiesOf } from "./copies.js";
+import { expressionAdvice } from "./expression-advice.js";
+import { PathSampler } from "./path-sampler.js";
+import type { Rule } from "./rule.js";
+
+const NAMES_THE_WINDOW = /window(\s*\(|Start|End)|trigger(Outputs)?\s*\(|TriggerTime/i;
+
+/** Refuses a path that would let one step or window overwrite the output of another. */
+export const sharedPaths: Rule = ({ config, report, isSound }) => {
+  const sampler = new PathSampler();
+  const writers = new Map<string, Copy[]>();
+  for (const copy of copiesOf(config)) {
+    const { pipeline, to } = copy;
+    const at = [...copy.at, "to", "path"];
+    const store = storeOf(config.connections.get(to.connection));
+    if (!to.path || store === undefined || !isSound(["pipelines", pipeline.name, "schedule"])) continue;
+    try {
+      const clash = isWindowed(copy) && sampler.clash(to.path, pipeline);
+      if (clash)
+        report(
+          at,
+          `The windows ${clash} would share one file. Put the whole of the window's start in the path, such as @{window('yyyy-MM-dd')}, with HHmm for hours and zz where clocks go back.`,
+        );
+      const files = new Set(sampler.meetingPaths(to.path, pipeline).map((path) => join(store, path)));
+      const rival = [...files]
+        .flatMap((file) => writers.get(file) ?? [])
+        .find((other) => overlap(other.pipeline, pipeline));
+      if (rival)
+        report(at, `Step "${rival.name}" of "${rival.pipeline.name}" writes the same file. Give each its own path.`);
+      else for (const file of files) writers.set(file, [...(writers.get(file) ?? []), copy]);
+    } catch (error) {
+      // Other faults are reported with the expressions, or depend on values that only a run has.
+      const { code } = problemOf(error);
+      if (code === "path-refused" || code === "expression-date-format") report(at, expressionAdvice(error));
+    }
+  }
+};
+
+function isWindowed({ from }: Copy): boolean {
+  return (
+    Boolean(from.windowBy) ||
+    [from.query, from.path, from.table, from.container].some((text) => NAMES_THE_WINDOW.test(text ?? ""))
+  );
+}
+
+/** One pipeline may take over the path of another that has ended. */
+function overlap({ schedule: a }: Pipeline, { schedule: b }: Pipeline): boolean {
+  return !isTimed(a) || !isTimed(b) || ((a.start ?? 0) < (b.end ?? Infinity) && (b.start ?? 0) < (a.end ?? Infinity));
+}
+
+/** The same for two connections to one place, as far as their settings show. */
+function storeOf(connection: Connection | undefined): string | undefined {
+  if (connection?.type === "local") return connection.root;
+  if (connection?.type !== "adls" && connection?.type !== "blob") return undefined;
+  const account = connection.url?.replace(/\?.*/, "").replace(".dfs.", ".blob.") ?? connection.connectionString;
+  return `${account ?? connection.name}/${connection.container ?? ""}`;
+}
