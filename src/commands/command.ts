@@ -3,6 +3,7 @@ import type { CommandName } from "../../blocks/help.js";
 import type { Voice } from "../../blocks/voice.js";
 import type { Moment } from "../ledger/context.js";
 import type { Order } from "../model/engine.js";
+import type { ActorId } from "../model/request.js";
 import type { WindowSummary } from "../model/views/window.js";
 import type { Arguments } from "./arguments.js";
 
@@ -34,4 +35,15 @@ export interface Instruction extends Described {
   orders(args: Arguments, turn: Turn): Promise<Order[]>;
 }
 
-export type Command = Query | Instruction;
+export interface Adjusted {
+  readonly doc: Doc;
+  /** The pipelines that it concerned. If the actor may not change them all, the transaction is undone. */
+  readonly pipelines: readonly string[];
+}
+
+/** Changes the ledger alone, at once. The dispatcher runs it in a transaction, authorises it and audits it. */
+export interface Adjustment extends Described {
+  act(args: Arguments, turn: Turn, actor: ActorId): Promise<Adjusted>;
+}
+
+export type Command = Query | Instruction | Adjustment;

@@ -11,7 +11,7 @@ import { parseArguments } from "./arguments.js";
 import { type Actor, refusalToChange } from "./authorise.js";
 import type { Command } from "./command.js";
 import type { Reply } from "./reply.js";
-import { type Asked, confirm, type Deal, decline, type Engines, repeat, submit } from "./requests.js";
+import { type Asked, adjust, confirm, type Deal, decline, type Engines, repeat, submit } from "./requests.js";
 
 export const MAX_COMMAND_LENGTH = 4000;
 
@@ -52,6 +52,7 @@ export class Dispatcher {
       return this.dealing(actor, voice, async (deal) => {
         const earlier = key === undefined ? undefined : await deal.store.requests.withKey(key);
         if (earlier) return repeat(deal, earlier);
+        if ("act" in command) return adjust(deal, command, args, { command: typed, key: key ?? null });
         const orders = await command.orders(args, deal);
         return submit(deal, { kind: command.name, command: typed, key: key ?? null, orders, answer });
       });

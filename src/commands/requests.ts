@@ -6,8 +6,9 @@ import type { AuditEntry, Request } from "../model/request.js";
 import type { PlanView } from "../model/views/request.js";
 import { pipelineNamed } from "../views/pipelines.js";
 import { describePlan } from "../views/plan.js";
+import type { Arguments } from "./arguments.js";
 import type { Actor } from "./authorise.js";
-import type { Turn } from "./command.js";
+import type { Adjustment, Turn } from "./command.js";
 import { hasWork, isWithin, needsConfirming } from "./orders.js";
 import type { Reply } from "./reply.js";
 
@@ -103,6 +104,20 @@ export async function submit(deal: Deal, { kind, command, key, orders, answer }:
   if (answer === "yes" || !needsConfirming(plans)) return apply(deal, request);
   await audit(deal, request, "proposed");
   return propose(deal, request);
+}
+
+export async function adjust(
+  deal: Deal,
+  adjustment: Adjustment,
+  args: Arguments,
+  asked: Pick<Asked, "command" | "key">,
+): Promise<Reply> {
+  const { store, actor, now } = deal;
+  const { doc } = await adjustment.act(args, deal, actor.id);
+  const applied = { actor: actor.id, plans: [], state: "applied", batch: false, createdAt: now } as const;
+  const request = await store.requests.add({ ...asked, ...applied });
+  await audit(deal, request, "applied");
+  return { outcome: "applied", doc, requestId: request.id };
 }
 
 /** Windows may have run since they were named, so each is looked up again. */
