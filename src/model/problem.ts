@@ -3,6 +3,7 @@ import type { CommandProblems } from "./problems/commands.js";
 import type { ConversionProblems } from "./problems/conversion.js";
 import type { DatabaseProblems } from "./problems/databases.js";
 import type { ExpressionProblems } from "./problems/expressions.js";
+import type { ReplayProblems } from "./problems/replay.js";
 import type { RunProblems } from "./problems/runs.js";
 import type { SlackProblems } from "./problems/slack.js";
 import type { StoreProblems } from "./problems/stores.js";
@@ -16,6 +17,7 @@ export type ProblemParams = AdfProblems &
   ConversionProblems &
   DatabaseProblems &
   ExpressionProblems &
+  ReplayProblems &
   RunProblems &
   SlackProblems &
   StoreProblems &
