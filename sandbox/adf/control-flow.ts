@@ -1,4 +1,5 @@
 import { type Activity, isJsonObject, type Reference } from "../../src/adf/definitions/types.js";
+import { toText } from "../../src/expressions/values.js";
 import { SECOND } from "../../src/model/clock.js";
 import { evaluateIn, itemsOf } from "./expressions.js";
 import type { Ending, Frame, RunGraph } from "./frame.js";
@@ -55,7 +56,7 @@ export const CONTROL_FLOW: Readonly<Record<string, Control>> = {
     const { on, cases, defaultActivities } = record.activity.typeProperties ?? {};
     const choices = Array.isArray(cases) ? cases.filter(isJsonObject) : [];
     const value = evaluateIn(frame, on, choices[0]?.value ?? null);
-    const chosen = choices.find((choice) => choice.value === String(value));
+    const chosen = choices.find((choice) => choice.value === toText(value));
     return closeContainer(record, [yield* runGraph(frame, list(chosen ? chosen.activities : defaultActivities))]);
   },
 

@@ -116,7 +116,7 @@ export class Queries {
       return this.page(this.cursors.get(filter.continuationToken) ?? badRequest("Invalid continuation token."));
     }
     const found = find(Math.max(from, world.timeline.now - HISTORY), to).sort(
-      (a, b) => a.record.start - b.record.start,
+      (a, b) => (a.record.versions[0]?.serial ?? 0) - (b.record.versions[0]?.serial ?? 0),
     );
     if (world.behaviour.order === "newest-first") found.reverse();
     const bodies = select(found, filter, fields).map((version) => () => body(world, version));

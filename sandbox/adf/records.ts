@@ -9,6 +9,8 @@ export interface Version<Subject> {
   readonly status: string;
   readonly at: Instant;
   readonly shownAt: Instant;
+  /** Orders changes made at the same instant. */
+  readonly serial: number;
 }
 
 export interface Tracked<Subject> {

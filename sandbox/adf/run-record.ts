@@ -34,7 +34,7 @@ export function openRun(world: World, runGraph: RunGraph, request: RunRequest): 
     children: [],
     activities: [],
     places: new Map(),
-    variables: bind(pipeline.properties.variables, {}),
+    variables: initialVariables(pipeline.properties.variables),
     returnValue: {},
     sleepers: new Set(),
     onEnd: [],
@@ -95,6 +95,13 @@ function* waitForTurn({ queues }: World, run: PipelineRun): Task<void> {
       for (const other of open()) other.onEnd.push(done);
     });
   }
+}
+
+function initialVariables(declared: Declarations = {}): Record<string, Json> {
+  const empty: Values = { Array: [], Boolean: false, Integer: 0 };
+  return Object.fromEntries(
+    Object.entries(declared).map(([name, { type, defaultValue }]) => [name, defaultValue ?? empty[type] ?? ""]),
+  );
 }
 
 /** Undeclared names are dropped without a word. Text is converted to numbers and booleans, but not to arrays. */

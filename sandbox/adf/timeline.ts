@@ -12,12 +12,16 @@ interface Event {
 /** A queue of future events. `now` is the time of the one that is happening, so a jump of the clock skips nothing. */
 export class Timeline {
   private readonly heap: Event[] = [];
-  private scheduled = 0;
+  private serial = 0;
 
   constructor(public now: Instant) {}
 
+  nextSerial(): number {
+    return this.serial++;
+  }
+
   at(at: Instant, happen: () => void): void {
-    const event = { at: Math.max(at, this.now), order: this.scheduled++, happen };
+    const event = { at: Math.max(at, this.now), order: this.nextSerial(), happen };
     let index = this.heap.length;
     for (; index > 0; index = (index - 1) >> 1) {
       const parent = this.heap[(index - 1) >> 1] as Event;

@@ -48,9 +48,9 @@ export function activityRunBody(world: World, version: Version<ActivityRun>): Va
   const { record, at } = version;
   const { activity, run, attempt } = record;
   const ended = hasEnded(version);
-  const secured = (secure: boolean | undefined, value: Json): Json => {
-    if (!secure) return value;
-    return behaviour.securePlaceholder === "null" ? null : { SecureOutput: MASK };
+  const secured = (side: "Input" | "Output", value: Json): Json => {
+    if (!activity.policy?.[`secure${side}`]) return value;
+    return behaviour.securePlaceholder === "null" ? null : { [`Secure${side}`]: MASK };
   };
   const error = (ended && record.error) || { errorCode: "", message: "", failureType: "" };
   const hashed = behaviour.iterationHashes && record.iteration !== "";
@@ -65,9 +65,9 @@ export function activityRunBody(world: World, version: Version<ActivityRun>): Va
     error: { ...error, target: activity.name, details: error.errorCode ? [] : "" },
     activityRunId: record.id,
     iterationHash: hashed ? createHash("sha256").update(record.iteration).digest("hex").slice(0, 32) : "",
-    input: secured(activity.policy?.secureInput, record.input),
+    input: secured("Input", record.input),
     linkedServiceName: activity.linkedServiceName?.referenceName ?? "",
-    output: ended || record.child ? secured(activity.policy?.secureOutput, record.output) : null,
+    output: ended || record.child ? secured("Output", record.output) : null,
     userProperties: record.userProperties,
     pipelineName: run.pipeline.name,
     pipelineRunId: run.runId,

@@ -34,7 +34,13 @@ export function setStatus<Subject extends Tracked<Subject>>(
   status: string,
   log?: Version<Subject>[],
 ): void {
-  const version = { record, status, at: timeline.now, shownAt: timeline.now + faults.lateBy };
+  const version = {
+    record,
+    status,
+    at: timeline.now,
+    shownAt: timeline.now + faults.lateBy,
+    serial: timeline.nextSerial(),
+  };
   record.status = status;
   record.versions.push(version);
   log?.push(version);

@@ -1,4 +1,5 @@
 import type { Json } from "../../model/template.js";
+import { MAX_BYTES, MAX_DEPTH, refuseAsTooLarge } from "./read-json.js";
 import { isJsonObject, type JsonObject } from "./types.js";
 
 export interface ArmResource {
@@ -18,8 +19,12 @@ export function isArmTemplate(document: unknown): document is JsonObject {
  * A template's resources with `parameters`, `variables` and `concat` worked out; other ARM functions stay as written.
  * A parameter without a default stands for itself, by name, and is listed in `unsetParameters`.
  */
-export function readArmTemplate(template: JsonObject): { resources: ArmResource[]; unsetParameters: string[] } {
+export function readArmTemplate(
+  template: JsonObject,
+  path: string,
+): { resources: ArmResource[]; unsetParameters: string[] } {
   const unset = new Set<string>();
+  let size = 0;
 
   function lookUp(section: string, name: string, trail: readonly string[]): Json {
     const declared = entryOf(template[section], name);
@@ -45,6 +50,9 @@ export function readArmTemplate(template: JsonObject): { resources: ArmResource[
   }
 
   function resolve(value: Json, trail: readonly string[]): Json {
+    // Variables that each use another twice grow far beyond the file's own size.
+    size += typeof value === "string" ? value.length + 1 : 1;
+    if (size > MAX_BYTES || trail.length > MAX_DEPTH) refuseAsTooLarge(path);
     if (typeof value === "string") return resolveText(value, trail);
     if (Array.isArray(value)) return value.map((each) => resolve(each, trail));
     if (value === null || typeof value !== "object") return value;

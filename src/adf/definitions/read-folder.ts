@@ -1,8 +1,12 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { fail } from "../../model/problem.js";
 import { isArmTemplate, readArmTemplate } from "./arm-template.js";
+import { walkActivities } from "./graph.js";
+import { readJson } from "./read-json.js";
 import {
+  type Activity,
   type Definition,
   type DefinitionKind,
   type FactoryDefinitions,
@@ -16,7 +20,7 @@ export interface FactoryFolder extends FactoryDefinitions {
 }
 
 interface Found {
-  readonly definitions: (Definition<JsonObject> & { readonly kind: DefinitionKind })[];
+  readonly definitions: (Definition<JsonObject> & { readonly kind: DefinitionKind; readonly file: string })[];
   readonly unsetParameters: readonly string[];
 }
 
@@ -39,9 +43,7 @@ export function readFactoryFolder(path: string): FactoryFolder {
   if (factories.size === 0) fail("adf-no-definitions", { path });
   if (!found) fail("adf-several-factories", { path, count: factories.size, example: [...factories.keys()][0] ?? "" });
   const ofKind = <Kind extends DefinitionKind>(kind: Kind): FactoryDefinitions[Kind] =>
-    found.definitions
-      .filter((each) => each.kind === kind)
-      .map(({ name, properties }) => ({ name, properties })) as unknown as FactoryDefinitions[Kind];
+    definitionsOf(found, kind) as unknown as FactoryDefinitions[Kind];
   return {
     pipelines: ofKind("pipelines"),
     datasets: ofKind("datasets"),
@@ -49,6 +51,29 @@ export function readFactoryFolder(path: string): FactoryFolder {
     triggers: ofKind("triggers"),
     unsetParameters: found.unsetParameters,
   };
+}
+
+function definitionsOf({ definitions }: Found, kind: DefinitionKind): Definition<JsonObject>[] {
+  const byName = new Map<string, Definition<JsonObject>>();
+  for (const { name, properties, file } of definitions.filter((each) => each.kind === kind)) {
+    const twin = byName.get(name.toLowerCase());
+    if (twin && !isDeepStrictEqual(twin.properties, properties)) fail("adf-definition-repeated", { path: file, name });
+    if (kind === "pipelines" && !isWellFormed(properties))
+      fail("adf-activity-malformed", { path: file, pipeline: name });
+    byName.set(name.toLowerCase(), { name, properties });
+  }
+  return [...byName.values()];
+}
+
+function isWellFormed({ activities = [] }: JsonObject): boolean {
+  if (!Array.isArray(activities)) return false;
+  for (const { activity } of walkActivities(activities as Activity[])) {
+    if (typeof activity?.name !== "string" || typeof activity.type !== "string") return false;
+    const { dependsOn = [] } = activity;
+    if (!Array.isArray(dependsOn) || !dependsOn.every((each) => Array.isArray(each?.dependencyConditions)))
+      return false;
+  }
+  return true;
 }
 
 function scan(path: string): Map<string, Found> {
@@ -59,10 +84,10 @@ function scan(path: string): Map<string, Found> {
     // A repository holds other JSON too, which is no concern of ours even when it is broken.
     const document = readJson(file, file === path || folderKind !== undefined || /^ARMTemplate/i.test(basename(file)));
     if (isArmTemplate(document)) {
-      const { resources, unsetParameters } = readArmTemplate(document);
+      const { resources, unsetParameters } = readArmTemplate(document, file);
       const definitions = resources.flatMap(({ type, name, properties }) => {
         const kind = kindNamed(type);
-        return kind ? [{ kind, name, properties }] : [];
+        return kind ? [{ kind, name, properties, file }] : [];
       });
       if (definitions.length > 0) factories.set(file, { definitions, unsetParameters });
     } else if (isJsonObject(document)) {
@@ -73,7 +98,7 @@ function scan(path: string): Map<string, Found> {
       const root = folderKind ? dirname(dirname(file)) : dirname(file);
       const found = factories.get(root) ?? { definitions: [], unsetParameters: [] };
       const name = typeof document.name === "string" ? document.name : basename(file).replace(/\.json$/i, "");
-      found.definitions.push({ kind, name, properties });
+      found.definitions.push({ kind, name, properties, file });
       factories.set(root, found);
     }
   }
@@ -100,17 +125,4 @@ function jsonFiles(folder: string): string[] {
       return /\.json$/i.test(entry.name) ? [path] : [];
     })
     .sort();
-}
-
-function readJson(path: string, required: boolean): unknown {
-  const text = new TextDecoder().decode(readFileSync(path));
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (!required) return undefined;
-    // The parser's own message quotes the file, which may hold a connection string.
-    const position = /position (\d+)/.exec(String(error))?.[1];
-    const line = position === undefined ? null : text.slice(0, Number(position)).split("\n").length;
-    return fail("adf-definition-not-json", { path, line });
-  }
 }

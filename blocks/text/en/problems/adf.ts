@@ -10,6 +10,18 @@ export const adfProblems: Explainers<AdfProblems> = {
     cause: `${path} holds ${count} factories or templates.`,
     fix: `Give one of them, such as ${example}.`,
   }),
+  "adf-definition-too-large": ({ path, megabytes, depth }) => ({
+    cause: `${path} comes to more than ${megabytes} MB or is nested more than ${depth} levels deep.`,
+    fix: "Use the factory's git export, which has one file for each definition.",
+  }),
+  "adf-activity-malformed": ({ path, pipeline }) => ({
+    cause: `Pipeline ${pipeline} in ${path} has an activity without a name or type, or with an unreadable dependsOn.`,
+    fix: "Repair the activity, or export the pipeline again from ADF Studio.",
+  }),
+  "adf-definition-repeated": ({ path, name }) => ({
+    cause: `${path} defines ${name}, which is already defined differently.`,
+    fix: "Remove or rename one of the two.",
+  }),
   "adf-definition-not-json": ({ path, line }) => ({
     cause: `${path} is not valid JSON${line === null ? "" : ` (line ${line})`}.`,
     fix: "Repair the file and save it as UTF-8, or export it again from ADF Studio.",
