@@ -1,13 +1,30 @@
 import type { Connection } from "../config/schema/connections.js";
 import type { SinkSettings, SourceSettings } from "../config/schema/copy.js";
+import type { Problem } from "../model/problem.js";
+import type { Column, StepResult } from "../model/result.js";
 import type { TemplatePart } from "../model/template.js";
 import type { Period } from "../model/window.js";
-import type { Column, StepResult } from "../model/result.js";
+import type { Field } from "./table/field.js";
+import type { Place, Table } from "./table/rows.js";
 
 /** A step's `from` and `to`, with the connection looked up and expressions evaluated. */
 export interface SourceSpec extends Omit<SourceSettings, "connection" | "query"> {
   readonly connection: Connection;
   readonly query?: readonly TemplatePart[];
+  readonly range?: WatermarkRange;
+}
+
+/** The rows past `after`, up to and including `upTo`. Both are text with all of the source's precision. */
+export interface WatermarkRange {
+  readonly column: string;
+  /** Null for a first load. */
+  readonly after: string | null;
+  /** Null when the source is empty. */
+  readonly upTo: string | null;
+  /** Milliseconds before `after` to read again. */
+  readonly lookback?: number;
+  /** The previous load's `ties`. Rows equal to `after` that it did not carry are read too: with "", all of them. */
+  readonly ties?: string;
 }
 
 export interface SinkSpec extends Omit<SinkSettings, "connection"> {
@@ -27,15 +44,31 @@ export interface Load {
   readonly signal: AbortSignal;
   /** Reports the rows read so far. */
   progress(rows: number): void;
+  /** Sets a bad row aside. Absent unless `skipBadRows` is on, and then a bad row fails the load. */
+  readonly reject?: (cause: Problem, row: string) => void;
 }
 
 export type Encoding = "jsonl" | "csv" | "parquet" | "binary";
+
+export interface LocalFile {
+  /** Names the file in messages. */
+  readonly name: string;
+  readonly path: string;
+}
 
 /** Encoded bytes on their way from a source to a sink. Chunks of JSON lines end at a line's end. */
 export interface Feed {
   readonly encoding: Encoding;
   readonly bytes: AsyncIterable<Uint8Array>;
   readonly columns?: readonly Column[];
+  /** With `csv`: the same bytes, indexed and typed. Read either these or `bytes`. */
+  readonly table?: Table;
+  /** With `parquet`: the files, in place of `bytes`, since they cannot be read from front to back. */
+  readonly files?: AsyncIterable<LocalFile>;
+  /** With `jsonl` from files: where a line of the latest chunk, counted from 0, came from. */
+  placeOf?(index: number): Place;
+  /** Lets go of the source, however far it was read. */
+  close?(): Promise<void>;
   /** What passed through. Valid once `bytes` has ended. */
   result(): StepResult;
 }
@@ -56,8 +89,18 @@ export interface Staged {
   discard(): Promise<void>;
 }
 
+/** What a table sink needs its rows to be. */
+export interface Target {
+  /** The table's columns, unless it is yet to be made. */
+  readonly fields?: readonly Field[];
+  /** The column that a field is written to: one of `fields`, or one to be made. */
+  adapt(field: Field): Field;
+}
+
 export interface Sink {
   readonly accepts: readonly Encoding[];
+  /** Called before the source is read, so that the sink can tell if anyone publishes in the meantime. */
+  prepare?(load: Load): Promise<Target>;
   /** Leaves nothing behind when it fails. */
   stage(load: Load, feed: Feed): Promise<Staged>;
   isCommitted(receipt: string): Promise<boolean>;

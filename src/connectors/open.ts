@@ -6,6 +6,8 @@ import { openStore } from "./stores/open-store.js";
 export async function openSource(spec: SourceSpec): Promise<Source> {
   const { connection } = spec;
   switch (connection.type) {
+    case "cosmos":
+      return (await import("./cosmos/cosmos-source.js")).cosmosSource(connection, spec);
     case "local":
     case "blob":
     case "adls":

@@ -23,6 +23,8 @@ export interface StepResult {
   readonly cost?: Cost;
   /** Where the data went: a path or a table. */
   readonly output?: string;
+  /** Of an incremental copy: fingerprints of the rows equal to its watermark, for the next range. */
+  readonly ties?: string;
   /** Trouble that did not fail the step. Each becomes a finding. */
   readonly warnings?: readonly Problem[];
 }

@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { text } from "./values.js";
+import { text, timezone } from "./values.js";
 
 const fileFormat = {
   format: z.enum(["jsonl", "json", "csv", "tsv", "parquet", "binary"]).optional(),
   header: z.boolean().optional(),
   delimiter: text.optional(),
+  quote: z.string().max(1).optional(),
+  escape: z.string().max(1).optional(),
+  nullValue: z.string().optional(),
   encoding: text.optional(),
 };
 
@@ -16,7 +19,12 @@ export const source = z.strictObject({
   query: text.optional(),
   windowBy: text.optional(),
   ...fileFormat,
+  skipLines: z.int().min(0).optional(),
+  dateFormat: text.optional(),
+  decimal: z.enum([".", ","]).optional(),
+  timezone: timezone.optional(),
   skipBadRows: z.boolean().optional(),
+  rejects: text.optional(),
 });
 
 export const sink = z.strictObject({
@@ -28,6 +36,13 @@ export const sink = z.strictObject({
   windowBy: text.optional(),
   ...fileFormat,
 });
+
+/** An expression, the file that holds a TabularTranslator, or the translator itself. */
+export const mapping = z.union([
+  text,
+  z.strictObject({ connection: text, path: text }),
+  z.record(text, z.json()).refine((inline) => !("connection" in inline || "path" in inline)),
+]);
 
 export type SourceSettings = z.output<typeof source>;
 export type SinkSettings = z.output<typeof sink>;

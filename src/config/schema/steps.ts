@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sink, source } from "./copy.js";
+import { mapping, sink, source } from "./copy.js";
 import { duration, text } from "./values.js";
 
 export const retry = z.strictObject({ count: z.int().min(0).max(100).default(2), wait: duration.prefault("30s") });
@@ -10,6 +10,7 @@ export const step = z.strictObject({
   timeout: duration.optional(),
   countBy: text.optional(),
   from: source,
+  mapping: mapping.optional(),
   to: sink,
 });
 

@@ -1,9 +1,15 @@
+import type { Connection } from "../../config/schema/connections.js";
 import type { Load, SinkSpec, SourceSpec } from "../../connectors/feed.js";
+import type { Json } from "../../model/template.js";
+
+/** A TabularTranslator, or the file that holds one. */
+export type MappingSpec = { readonly translator: Json } | { readonly connection: Connection; readonly path: string };
 
 /** One attempt at a copy, as plain data that can be sent to a worker process. */
-export interface CopyJob extends Omit<Load, "signal" | "progress"> {
+export interface CopyJob extends Omit<Load, "signal" | "progress" | "reject"> {
   readonly from: SourceSpec;
   readonly to: SinkSpec;
+  readonly mapping?: MappingSpec;
 }
 
 export type JobControl = Pick<Load, "signal" | "progress">;

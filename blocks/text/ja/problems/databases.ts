@@ -1,4 +1,124 @@
-import type { DatabaseProblems } from "../../../../src/model/problems/databases.js";
+import type { DatabaseFault, DatabaseProblems } from "../../../../src/model/problems/databases.js";
 import type { Explainers } from "../../explanation.js";
+import { placeText } from "./conversion.js";
 
-export const databaseProblems: Explainers<DatabaseProblems> = {};
+const FAULTS: Readonly<Record<DatabaseFault, readonly [what: string, fix: string]>> = {
+  unreachable: ["に接続できません", "サーバーの稼働状況と `url` のホスト・ポートを確認し、再実行してください。"],
+  busy: [
+    "が混雑しているか、ロックされています",
+    "再実行してください。繰り返す場合は接続の `concurrency` を下げてください。",
+  ],
+  full: ["の容量またはメモリが不足しています", "空きを作るか上限を引き上げてから、再実行してください。"],
+  login: [
+    "にログインできません",
+    "`url` のユーザーとパスワード、または Rowcall の ID がユーザー登録されているかを確認してください。",
+  ],
+  denied: ["での権限が不足しています", "必要な権限を Rowcall のログインに付与し、再実行してください。"],
+  firewall: [
+    "がこのマシンからの接続を許可していません",
+    "サーバーのファイアウォールやホスト規則で Rowcall のアドレスを許可してください。",
+  ],
+  certificate: [
+    "を TLS で検証できません",
+    "証明書に記載のホスト名を使うか、NODE_EXTRA_CA_CERTS で認証局を追加してください。",
+  ],
+  noDatabase: ["を開けません", "データベース名またはパスと、ログインの利用権限を確認してください。"],
+  statement: ["が SQL を受け付けませんでした", "クエリ、またはメッセージにある名前を修正してください。"],
+  data: ["がデータを受け付けませんでした", "データかテーブルの制約を修正し、再実行してください。"],
+  other: ["がエラーを返しました", "メッセージの内容を修正し、再実行してください。"],
+};
+
+export const databaseProblems: Explainers<DatabaseProblems> = {
+  databaseFailed: ({ connection, fault, detail, file, line }) => ({
+    cause: `データベース ${connection} ${FAULTS[fault][0]}${line ? `（${placeText({ file, line })}）` : ""}: ${detail}`,
+    fix: FAULTS[fault][1],
+  }),
+  databaseUrlInvalid: ({ connection, example }) => ({
+    cause: `接続 ${connection} の \`url\` を解釈できません。`,
+    fix: `${example} の形式で指定してください。`,
+  }),
+  databaseEntraUnverified: ({ connection }) => ({
+    cause: `接続 ${connection} はパスワードがないため Entra ID のトークンを送りますが、暗号化または証明書の検証が無効になっています。`,
+    fix: "ユーザーとパスワードを指定するか、Encrypt=false と TrustServerCertificate=true を外してください。",
+  }),
+  notADatabase: ({ connection, type }) => ({
+    cause: `接続 ${connection} の種類は ${type} のため、SQL を実行できません。`,
+    fix: "postgres、mssql、sqlite のいずれかの接続を指定してください。",
+  }),
+  proceduresUnsupported: ({ procedure }) => ({
+    cause: `SQLite にはプロシージャがないため、${procedure} を呼び出せません。`,
+    fix: "`procedure` の代わりに `statement` を使ってください。",
+  }),
+  sqlNameInvalid: ({ name }) => ({
+    cause: `「${name}」はデータベース上の名前として使えません。`,
+    fix: "「名前」か「スキーマ.名前」の形式で書き、ドットを含む部分は [ ] で囲んでください。",
+  }),
+  sqlValueUnbindable: () => ({
+    cause: "SQL の $$ または E'' の文字列の中に式があり、値をバインドできません。",
+    fix: "式を文字列の外に出すか、プロシージャの引数として渡してください。",
+  }),
+  queryNotOneSelect: () => ({
+    cause: "コピー元の `query` には SELECT 文を 1 つだけ指定できます。",
+    fix: "ほかの文は `sql` ステップに移し、`needs` で先に実行してください。",
+  }),
+  tableMissing: ({ table }) => ({
+    cause: `テーブルまたはビュー ${table} が存在しないか、Rowcall のログインから参照できません。`,
+    fix: "スキーマを含めた名前と、ログインの権限を確認してください。",
+  }),
+  controlRowNotUnique: ({ table, key }) => ({
+    cause: `${key} で ${table} の行を 1 つに特定できないため、書き込みませんでした。`,
+    fix: `このテーブルで ${key} が一意になるようにしてください。`,
+  }),
+  notATimeColumn: ({ column, type }) => ({
+    cause: `列 ${column}（${type}）は日付や日時の列ではありません。`,
+    fix: "`windowBy` と `lookback` には、日付・日時・エポック値の列を指定してください。",
+  }),
+  rowsWithoutWatermark: ({ column }) => ({
+    cause: `${column} が空の行があり、差分コピーではその追加や変更を検出できません。`,
+    fix: `挿入時に必ず ${column} を設定するか、coalesce で補うクエリを指定してください。`,
+  }),
+  tiesReadAgain: ({ column, limit }) => ({
+    cause: `${column} が前回のウォーターマークと同じ行が ${limit} 行を超え、さらに増えたため、それらをすべてコピーし直しました。`,
+    fix: "より細かい列をウォーターマークにするか、`key` を指定して重複をまとめてください。",
+  }),
+  modeNeeded: ({ table }) => ({
+    cause: `テーブル ${table} には別の行がすでにありますが、その扱いが指定されていません。`,
+    fix: "`to.mode` に replace、append、upsert（`key` が必要）、window（`windowBy` が必要）のいずれかを指定してください。",
+  }),
+  modeLacks: ({ mode, setting }) => ({
+    cause: `モード ${mode} には \`${setting}\` が必要です。`,
+    fix: `ステップに \`${setting}\` を追加してください。`,
+  }),
+  modeUnfit: ({ mode }) => ({
+    cause: `差分コピーは変更分だけを運ぶため、モード ${mode} ではコピー済みの行が削除されてしまいます。`,
+    fix: "`key` を指定して upsert にするか、append を使ってください。",
+  }),
+  lookbackNeedsKey: ({ table }) => ({
+    cause: `\`lookback\` は同じ行を読み直すため、${table} に追記すると重複します。`,
+    fix: "`key` を指定して upsert にするか、`lookback` を外してください。",
+  }),
+  deleteCascades: ({ table, children }) => ({
+    cause: `${table} の行を置き換えると、外部キーによって ${children} の行が削除または変更されます。`,
+    fix: "`key` を指定して upsert を使ってください。",
+  }),
+  keyRepeated: ({ table, key }) => ({
+    cause: `コピー元に ${key} が同じ行が複数あり、どれを ${table} に入れるか決められません。`,
+    fix: "重複を取り除くか、行を区別できる列を `key` に追加してください。",
+  }),
+  rowsOutsideWindow: ({ table, column }) => ({
+    cause: `${table} に入れる行の中に ${column} がウィンドウ外のものがあり、再実行すると重複します。`,
+    fix: "`from.windowBy` で絞り込むか、upsert または append を使ってください。",
+  }),
+  columnWouldChange: ({ column, type }) => ({
+    cause: `列 ${column} は ${type} 型のため、一部の値が丸められるか、文字が「?」に置き換わります。`,
+    fix: "列の型を datetime2 または nvarchar に変更してください。",
+  }),
+  loadOvertaken: ({ table }) => ({
+    cause: `実行中に別の試行が ${table} に書き込んだため、この試行は破棄しました。`,
+    fix: "テーブルが最新でなければ再実行してください。",
+  }),
+  loadRepeated: ({ table, loaded, offered }) => ({
+    cause: `このウィンドウはすでに ${table} に ${loaded} 行を追記済みのため、現在コピー元にある ${offered} 行は書き込みませんでした。`,
+    fix: "やり直せるようにするには、window または upsert を使ってください。",
+  }),
+};

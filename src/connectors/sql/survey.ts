@@ -1,0 +1,45 @@
+import { Loads } from "./loads.js";
+import { quoteTable, type TableName } from "./names.js";
+import type { Session, TableInfo } from "./session.js";
+import { type Sql, sql } from "./statement.js";
+import { holds } from "./steps.js";
+
+/** A sink table and its record of loads, as they were before the source was read. */
+export interface Survey {
+  readonly name: TableName;
+  readonly table?: TableInfo;
+  readonly hasRows: boolean;
+  readonly hasRecord: boolean;
+  readonly loads: number;
+  readonly rowsLoaded: number;
+  /** Where every recorded load came from, if that is one place. */
+  readonly origin?: string;
+  /** The committed attempts at this very load. */
+  readonly attempts: readonly { readonly id: string; readonly rows: number }[];
+}
+
+export async function survey(session: Session, written: string, loadId: string): Promise<Survey> {
+  const wanted = session.dialect.parseName(written);
+  const table = await session.describeTable(wanted, "write");
+  const name = table?.name ?? wanted;
+  const loads = new Loads(session, name);
+  const hasRecord = await loads.exists();
+  const recorded = async (select: Sql): Promise<(string | null)[][]> =>
+    hasRecord ? (await session.run(select)).rows : [];
+  const [[count, rows, least, greatest] = []] = await recorded(
+    sql`select count(*), sum(row_count), min(origin), max(origin) ${loads.matching()}`,
+  );
+  const attempts = await recorded(sql`select attempt_id, row_count ${loads.matching({ load_id: loadId })}`);
+  // Asked last: a load that commits in between must not make a filled table look emptied.
+  const hasRows = !!table && (await holds(session, sql`exists (select 1 from ${quoteTable(session.dialect, name)})`));
+  return {
+    name,
+    table,
+    hasRows,
+    hasRecord,
+    loads: Number(count ?? 0),
+    rowsLoaded: Number(rows ?? 0),
+    origin: least === greatest ? (least ?? undefined) : undefined,
+    attempts: attempts.map(([id, rowCount]) => ({ id: String(id), rows: Number(rowCount) })),
+  };
+}

@@ -1,0 +1,67 @@
+import type { Column } from "../../model/result.js";
+
+export type IntegerKind = "tinyint" | "smallint" | "integer" | "bigint";
+export type TimeKind = "date" | "time" | "timestamp" | "timestamptz";
+
+/** `array` is a Postgres array in its own spelling. `any` is a column without a type, which takes what it is given. */
+export type Kind =
+  | IntegerKind
+  | TimeKind
+  | "text"
+  | "boolean"
+  | "decimal"
+  | "real"
+  | "double"
+  | "uuid"
+  | "binary"
+  | "json"
+  | "array"
+  | "any";
+
+/** A column's name and type, in the terms that every store is translated to and from. */
+export interface Field {
+  readonly name: string;
+  readonly kind: Kind;
+  /** The most characters of text, bytes of binary or digits of a decimal. */
+  readonly size?: number;
+  /** Digits after the point, of a decimal or of seconds. */
+  readonly scale?: number;
+  readonly required?: boolean;
+  /** The database works the value out, and refuses to be given one. */
+  readonly generated?: boolean;
+  readonly identity?: boolean;
+  /** The store enforces the type, so that its values need no checking. */
+  readonly enforced?: boolean;
+  /** The user allowed the store to round what is written here. */
+  readonly mayRound?: boolean;
+  /** The store's own type, where `kind` says less. */
+  readonly native?: { readonly store: string; readonly type: string; readonly collation?: string };
+}
+
+export const isInteger = (kind: Kind): kind is IntegerKind => kind.endsWith("int") || kind === "integer";
+
+export const isNumeric = (kind: Kind): boolean =>
+  isInteger(kind) || kind === "decimal" || kind === "real" || kind === "double";
+
+export const isTime = (kind: Kind): kind is TimeKind => kind === "date" || kind.startsWith("time");
+
+export function typeName({ kind, size, scale }: Field): string {
+  const details = [size, scale].filter((detail) => detail !== undefined);
+  return details.length > 0 ? `${kind}(${details.join(",")})` : kind;
+}
+
+export const columnsOf = (fields: readonly Field[]): Column[] =>
+  fields.map((field) => ({ name: field.name, type: typeName(field) }));
+
+export const namesOf = (fields: readonly Field[]): string[] => fields.map((field) => field.name);
+
+export const foldName = (name: string): string => name.trim().toLowerCase();
+
+/** The exact name if it is there, or else the only one that differs in case or outer spaces. -1 for neither. */
+export function indexOfField(fields: readonly Field[], name: string): number {
+  const names = namesOf(fields);
+  if (names.includes(name)) return names.indexOf(name);
+  const folded = names.map(foldName);
+  const index = folded.indexOf(foldName(name));
+  return index === folded.lastIndexOf(foldName(name)) ? index : -1;
+}

@@ -1,0 +1,24 @@
+import { fail } from "../../model/problem.js";
+import { type Field, indexOfField, namesOf } from "./field.js";
+
+const MAX_LISTED = 30;
+
+export const listOf = (names: readonly string[]): string =>
+  names.slice(0, MAX_LISTED).join(", ") + (names.length > MAX_LISTED ? ", …" : "");
+
+/** The position of the column that `setting` names. */
+export function requireIndex(fields: readonly Field[], column: string, setting: string): number {
+  const index = indexOfField(fields, column);
+  return index >= 0 ? index : fail("columnMissing", { column, setting, known: listOf(namesOf(fields)) });
+}
+
+export const requireField = (fields: readonly Field[], column: string, setting: string): Field =>
+  fields[requireIndex(fields, column, setting)] as Field;
+
+export function requireDistinct(names: readonly string[]): void {
+  const seen = new Set<string>();
+  for (const column of names) {
+    if (seen.has(column)) fail("columnRepeated", { column }, "data");
+    seen.add(column);
+  }
+}
