@@ -14,9 +14,10 @@ function elementOf(span: Span): RichTextElement {
   if (typeof span === "string") return { type: "text", text };
   if ("bold" in span) return { type: "text", text, style: { bold: true } };
   if ("code" in span) return { type: "text", text, style: { code: true } };
-  if ("url" in span) return isWebAddress(span.url) ? { type: "link", url: span.url, text } : { type: "text", text };
-  if (/^[UW][A-Z0-9]{2,20}$/.test(span.mention)) return { type: "user", user_id: text };
-  return /^S[A-Z0-9]{2,20}$/.test(span.mention) ? { type: "usergroup", usergroup_id: text } : { type: "text", text };
+  if ("url" in span)
+    return isWebAddress(span.url) ? { type: "link", url: span.url, text: text || span.url } : { type: "text", text };
+  if (/^[UW][A-Z0-9]{1,20}$/.test(span.mention)) return { type: "user", user_id: text };
+  return /^S[A-Z0-9]{1,20}$/.test(span.mention) ? { type: "usergroup", usergroup_id: text } : { type: "text", text };
 }
 
 function elementsOf(line: Line): RichTextElement[] {

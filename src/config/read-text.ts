@@ -14,7 +14,7 @@ export function readText(file: string): string {
   let message = `The file is larger than ${MAX_MEGABYTES} MB. Move repeated settings into "defaults".`;
   try {
     if (statSync(file).size <= MAX_MEGABYTES * 2 ** 20)
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException;
     message = REASONS[code] ?? `The file cannot be read (${code}).`;

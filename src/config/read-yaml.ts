@@ -31,6 +31,8 @@ const SYNTAX: Partial<Record<ErrorCode, string>> = {
 };
 
 function syntaxAdvice(code: ErrorCode, line: string): string {
+  if (/(^|:) *[\u00a0\u3000]|：/.test(line))
+    return "This line has a full-width or non-breaking space or colon. Retype it with plain ones.";
   if (/[[{].*[:,[]\s*[^\s"']*[$@]\{/.test(line.slice(0, 1000)))
     return `Between { } or [ ], a value that holds \${...} or @{...} needs quotes.`;
   return SYNTAX[code] ?? "This is not valid YAML. Check the indentation, and that quotes and brackets are closed.";

@@ -1,7 +1,7 @@
 import { unescape as decoded } from "node:querystring";
 
 const SECRET_NAME =
-  /token|secret|passw|pwd|webhook|heartbeat|authorization|cookie|connection_?string|(api|account|access|functions|subscription|[-_])-?key$|_sas$/i;
+  /token|secret|passw|_pwd|webhook|heartbeat|authorization|cookie|connection_?string|(api|account|access|functions|subscription|[-_])key$|_sas$/i;
 const URL_PASSWORD = /:\/\/[^\s:/@]*:(.+)@/;
 const QUERY_SECRET = /(?:^|[?&=])(?:sig|code|\w*(?:key|token|secret|password))=([^&;\s]+)/gi;
 const SETTING_SECRET =

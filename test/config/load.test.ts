@@ -186,6 +186,7 @@ environments:
   test.each([
     ["an empty file", "# nothing yet\n", /holds no settings/],
     ["a repeated key", "locale: en\nlocale: ja", /^2 locale: Already set on line 1/],
+    ["a full-width space", "locale:\u3000ja\ntimezone: UTC", /^1 .*full-width/],
     ["a tab", "http:\n\tport: 1", /^2 .*tab/],
     ["a variable unquoted in braces", "http: { port: ${PORT} }", /needs quotes/],
     ["another encoding", Buffer.from("locale: ja", "utf16le").fill(0xff, 0, 1), /Save it as UTF-8/],

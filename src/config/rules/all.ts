@@ -5,11 +5,10 @@ import { needs } from "./needs.js";
 import { sharedPaths } from "./paths.js";
 import { engines, pipelineNames } from "./pipelines.js";
 import type { Rule } from "./rule.js";
-import { memberIds, slackSettings } from "./slack.js";
+import { slackSettings } from "./slack.js";
 
 export const RULES: readonly Rule[] = [
   slackSettings,
-  memberIds,
   addresses,
   connectionAddresses,
   pipelineNames,

@@ -3,12 +3,11 @@ import { problemOf } from "../../model/problem.js";
 import { isTimed } from "../../model/schedule.js";
 import type { Pipeline } from "../config.js";
 import type { Connection } from "../schema/connections.js";
+import { isWindowed } from "../windowed.js";
 import { type Copy, copiesOf } from "./copies.js";
 import { expressionAdvice } from "./expression-advice.js";
 import { PathSampler } from "./path-sampler.js";
 import type { Rule } from "./rule.js";
-
-const NAMES_THE_WINDOW = /window(\s*\(|Start|End)|trigger(Outputs)?\s*\(|TriggerTime/i;
 
 /** Refuses a path that would let one step or window overwrite the output of another. */
 export const sharedPaths: Rule = ({ config, report, isSound }) => {
@@ -40,13 +39,6 @@ export const sharedPaths: Rule = ({ config, report, isSound }) => {
     }
   }
 };
-
-function isWindowed({ from }: Copy): boolean {
-  return (
-    Boolean(from.windowBy) ||
-    [from.query, from.path, from.table, from.container].some((text) => NAMES_THE_WINDOW.test(text ?? ""))
-  );
-}
 
 /** One pipeline may take over the path of another that has ended. */
 function overlap({ schedule: a }: Pipeline, { schedule: b }: Pipeline): boolean {

@@ -1,9 +1,7 @@
-import type { Path } from "../mistake.js";
-import type { Inspection, Rule } from "./rule.js";
+import type { Rule } from "./rule.js";
 
 const MODES =
   'Give "botToken" with "appToken" (Socket Mode) or with "signingSecret" (HTTP mode), or "webhookUrl" alone. To see messages in a local page, leave "slack" out.';
-const MEMBER_ID = /^[UWS][A-Z0-9]{2,20}$/;
 
 export const slackSettings: Rule = ({ config: { slack }, report, isSound }) => {
   if (!slack) return;
@@ -21,19 +19,3 @@ export const slackSettings: Rule = ({ config: { slack }, report, isSound }) => {
   if (!/^\/\S{1,31}$/.test(slack.command))
     report(["slack", "command"], "Must be a slash and up to 31 characters, such as /pipeline.");
 };
-
-export const memberIds: Rule = ({ config, report }) => {
-  checkIds(config.slack?.operators, ["slack", "operators"], report);
-  for (const { name, notify } of config.entries.values())
-    checkIds(notify.owners, ["pipelines", name, "notify", "owners"], report);
-};
-
-function checkIds(ids: readonly string[] | undefined, at: Path, report: Inspection["report"]): void {
-  for (const [index, id] of ids?.entries() ?? []) {
-    if (!MEMBER_ID.test(id))
-      report(
-        [...at, index],
-        "Not the ID of a Slack user (U012AB3CD) or user group (S0614TZR7). Copy it from their profile.",
-      );
-  }
-}

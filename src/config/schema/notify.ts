@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { text } from "./values.js";
+import { memberId, text } from "./values.js";
 
 export const notify = z.strictObject({
   channel: text.optional(),
   failures: text.optional(),
-  owners: z.array(text).default([]),
+  owners: z.array(memberId).default([]),
   success: z.enum(["each", "digest"]).optional(),
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text } from "./values.js";
+import { memberId, text } from "./values.js";
 
 export const slack = z.strictObject({
   botToken: text.optional(),
@@ -7,7 +7,7 @@ export const slack = z.strictObject({
   signingSecret: text.optional(),
   webhookUrl: text.optional(),
   channel: text.optional(),
-  operators: z.array(text).default([]),
+  operators: z.array(memberId).default([]),
   apiUrl: text.optional(),
   command: text.default("/pipeline"),
 });

@@ -22,3 +22,10 @@ export const positiveDuration = duration.refine((value) => value > 0, "Must be l
 export const positive = z.int().positive();
 
 export const timezone = z.string().refine(isTimeZone, { error: ({ input }) => timeZoneAdvice(String(input)) });
+
+export const memberId = z
+  .string()
+  .regex(
+    /^[UWS][A-Z0-9]{1,20}$/,
+    "Not the ID of a Slack user (U012AB3CD) or user group (S0614TZR7). Copy it from their profile.",
+  );
