@@ -8,6 +8,9 @@ export const EPOCHS = [
   { from: 3e11, to: 1e13, unit: 1 },
 ] as const;
 
+/** Dates outside these years are placeholders, such as .NET's 0001-01-01. */
+export const YEARS = { from: 1900, to: 2200 } as const;
+
 /** Stands for any part of a millisecond, so that comparisons with whole milliseconds stay right. */
 const PART_OF_A_MILLISECOND = 0.5;
 
@@ -30,7 +33,7 @@ export function instantReader(zone: string): (bytes: Buffer, start: number, end:
       knownDate = date;
       utcMidnight = Date.UTC(year, month - 1, day);
       const real = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || utcMidnight < Date.UTC(year, month));
-      if (!real || year < 1900 || year >= 2200) utcMidnight = Number.NaN;
+      if (!real || year < YEARS.from || year >= YEARS.to) utcMidnight = Number.NaN;
     }
     if (Number.isNaN(utcMidnight)) return Number.NaN;
     if (end - start > 10) return utcMidnight + timeOfDay(bytes, start + 10, end);

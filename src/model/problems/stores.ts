@@ -40,7 +40,7 @@ export interface StoreProblems {
   cosmosDatabaseMissing: { connection: string; database: string };
   cosmosThrottled: { connection: string; seconds: number };
   cosmosQueryRefused: { container: string; detail: string };
-  cosmosSplitDuringMerge: { container: string };
+  cosmosPartitionsChanged: { container: string };
   cosmosValueMisplaced: { position: number };
   cosmosWindowByUnfit: { field: string };
 }

@@ -71,8 +71,8 @@ export const storeProblems: Explainers<StoreProblems> = {
     fix: `Check the field's name. Give those rows an ISO 8601 time or epoch seconds or milliseconds in ${field}, or exclude them with a query.`,
   }),
   windowByWithoutPeriod: ({ field }) => ({
-    cause: `This run covers no period of time, so windowBy: ${field} would select nothing.`,
-    fix: "Give the pipeline a schedule and backfill a window, or remove windowBy to copy everything.",
+    cause: `This run covers no period of time, so filtering on ${field} would select nothing.`,
+    fix: "Give the pipeline a schedule and backfill a window, or remove windowBy (or the query's bounds) to copy everything.",
   }),
 
   storeAddressInvalid: ({ connection, example }) => ({
@@ -132,8 +132,8 @@ export const storeProblems: Explainers<StoreProblems> = {
     cause: `Cosmos DB refused the query on ${container}: ${detail}`,
     fix: "Correct from.query; the portal's Data Explorer is a quick place to try it.",
   }),
-  cosmosSplitDuringMerge: ({ container }) => ({
-    cause: `A partition of ${container} split while a sorted or aggregated query was running.`,
+  cosmosPartitionsChanged: ({ container }) => ({
+    cause: `The partitions of ${container} changed in a way that this query could not follow.`,
     fix: "Rerun: the query starts again on the new partitions.",
   }),
   cosmosValueMisplaced: ({ position }) => ({

@@ -73,8 +73,8 @@ export const storeProblems: Explainers<StoreProblems> = {
     fix: `フィールド名を確認してください。該当する行の ${field} を ISO 8601 の日時かエポック秒・ミリ秒にするか、クエリで除外してください。`,
   }),
   windowByWithoutPeriod: ({ field }) => ({
-    cause: `この実行には対象期間がないため、windowBy: ${field} では 1 行も選ばれません。`,
-    fix: "パイプラインにスケジュールを設定してバックフィルするか、全件をコピーする場合は windowBy を外してください。",
+    cause: `この実行には対象期間がないため、${field} で絞り込むと 1 行も選ばれません。`,
+    fix: "パイプラインにスケジュールを設定してバックフィルするか、全件をコピーする場合は windowBy（またはクエリの期間条件）を外してください。",
   }),
 
   storeAddressInvalid: ({ connection, example }) => ({
@@ -134,8 +134,8 @@ export const storeProblems: Explainers<StoreProblems> = {
     cause: `${container} へのクエリが Cosmos DB に拒否されました: ${detail}`,
     fix: "from.query を修正してください。portal のデータ エクスプローラーで試せます。",
   }),
-  cosmosSplitDuringMerge: ({ container }) => ({
-    cause: `並べ替えや集計のクエリの実行中に ${container} のパーティションが分割されました。`,
+  cosmosPartitionsChanged: ({ container }) => ({
+    cause: `クエリの実行中に ${container} のパーティション構成が変わり、続きを読めなくなりました。`,
     fix: "再実行してください。新しいパーティションで最初から読み直します。",
   }),
   cosmosValueMisplaced: ({ position }) => ({

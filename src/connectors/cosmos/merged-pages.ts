@@ -1,0 +1,54 @@
+import type { SqlQuerySpec } from "@azure/cosmos";
+import { fail } from "../../model/problem.js";
+import { Scanner } from "../jsonl/scanner.js";
+import { eachDocument } from "./page.js";
+import type { Query } from "./query-plan.js";
+import type { Session } from "./session.js";
+import { RangeGone } from "./transport.js";
+
+/** Never -1: with it the SDK's merge sends nothing and never ends. */
+const PAGE_SIZE = 1000;
+const PARTITIONS_AT_ONCE = 16;
+
+/**
+ * Pages of a query that the SDK must merge across partitions. With `sealed`, each row passes through
+ * the SDK as a string, so that parsing cannot round its numbers or reorder its fields.
+ */
+export async function* mergedPages(session: Session, query: Query, sealed: boolean): AsyncGenerator<Buffer> {
+  const { container, close } = session.open({ plans: true, onPage: sealed ? sealRows : undefined });
+  try {
+    const maxItemCount = session.pageSize() < 0 ? PAGE_SIZE : Math.min(session.pageSize(), PAGE_SIZE);
+    const options = { maxItemCount, maxDegreeOfParallelism: PARTITIONS_AT_ONCE };
+    const iterator = container.items.query<unknown>(query as SqlQuerySpec, options);
+    while (iterator.hasMoreResults()) {
+      const rows = ((await iterator.fetchNext()).resources ?? []).filter((row) => row !== undefined);
+      const documents = sealed ? `[${rows.map((row) => (row as Sealed).json).join(",")}]` : JSON.stringify(rows);
+      yield Buffer.from(`{"Documents":${documents}}`);
+    }
+  } catch (error) {
+    // Left to itself, the SDK would ask the dead partition for ever.
+    if (error instanceof RangeGone) fail("cosmosPartitionsChanged", { container: session.name }, "transient");
+    throw error;
+  } finally {
+    close();
+  }
+}
+
+interface Sealed {
+  readonly json: string;
+}
+
+function sealRows(page: Buffer): string {
+  const scanner = new Scanner();
+  const sortKeys = scanner.watch(["orderByItems"]);
+  const payload = scanner.watch(["payload"]);
+  const rows: string[] = [];
+  eachDocument(scanner, page, (start, end) => {
+    // A sorted query is rewritten to return each row as the payload beside its sort keys.
+    const row = sortKeys() ? payload() : { start, end };
+    if (!row) return void rows.push(page.toString("utf8", start, end));
+    const sealed: Sealed = { json: page.toString("utf8", row.start, row.end) };
+    rows.push(page.toString("utf8", start, row.start) + JSON.stringify(sealed) + page.toString("utf8", row.end, end));
+  });
+  return `{"Documents":[${rows.join(",")}]}`;
+}

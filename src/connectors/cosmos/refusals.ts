@@ -1,0 +1,33 @@
+import { type Problem, problem } from "../../model/problem.js";
+import type { Account } from "./account.js";
+
+const READER_ROLE = "Cosmos DB Built-in Data Reader (a data-plane role; Reader and Contributor are not enough)";
+const MAX_DETAIL = 300;
+
+/** Puts an error answer from Cosmos DB into our terms. */
+export function refusal({ connection: settings }: Account, container: string, status: number, body: string): Problem {
+  const { name: connection, database } = settings;
+  if (status === 400) return problem("cosmosQueryRefused", { container, detail: queryErrors(body) });
+  if (status === 401) return problem("storeKeyRefused", { connection }, "credentials");
+  if (status === 403 && /firewall|VNET|public internet/i.test(body)) return problem("storeFirewalled", { connection });
+  if (status === 403) {
+    const target = `${database}/${container}`;
+    return problem("storeDenied", { connection, access: "read", target, role: READER_ROLE }, "credentials");
+  }
+  if (status === 404) return problem("cosmosContainerMissing", { connection, database, container });
+  const errorClass = isPassing(status) ? "transient" : "unknown";
+  return problem("storeFailed", { connection, detail: `HTTP ${status}` }, errorClass);
+}
+
+export function isPassing(status: number): boolean {
+  return status >= 500 || status === 408 || status === 410 || status === 449;
+}
+
+/** The service nests JSON in a message in JSON, and follows it with pages of diagnostics. */
+function queryErrors(body: string): string {
+  const flat = body.replace(/\\+(r|n)/g, "\n").replace(/\\+"/g, '"');
+  const messages = [...flat.matchAll(/"(?:message|Errors)":\s*\[?"(?!Message: |\{)(.*?)"\s*[}\],]/gi)].map(
+    ([, text]) => text,
+  );
+  return (messages.join(" ") || (flat.split("\n")[0] as string)).slice(0, MAX_DETAIL);
+}
