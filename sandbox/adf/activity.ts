@@ -1,10 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { BRANCH_KEYS } from "../../src/adf/definitions/graph.js";
 import type { Activity } from "../../src/adf/definitions/types.js";
 import { SECOND } from "../../src/model/clock.js";
 import { CONTROL_FLOW } from "./control-flow.js";
 import { evaluateIn, InvalidTemplate } from "./expressions.js";
 import type { Ending, Frame, RunGraph } from "./frame.js";
+import { guid } from "./guid.js";
 import type { ActivityRun } from "./records.js";
 import { userError, type Values } from "./script.js";
 import type { Task } from "./timeline.js";
@@ -13,7 +13,11 @@ import { setStatus, sleep } from "./world.js";
 
 /** These run again in a recovery, and that does not make what follows them run again. */
 const ALWAYS_RUN = new Set(["Wait", "SetVariable", "AppendVariable", "Filter"]);
+const NO_OUTPUT = (): null => null;
 const NOT_INPUT = new Set([...BRANCH_KEYS, "items", "condition", "expression", "on"]);
+
+type Written = { readonly input: Values; readonly userProperties: Values; readonly constant: boolean };
+const WRITTEN = new WeakMap<Activity, Written>();
 
 export function* runActivity(outer: Frame, activity: Activity, runGraph: RunGraph): Task<Ending> {
   const from = outer.run.recovery?.from;
@@ -62,12 +66,21 @@ function* runAttempt(frame: Frame, activity: Activity, attempt: number, runGraph
   return { status, fresh, culprit: record };
 }
 
-function inputsOf(frame: Frame, { typeProperties = {}, userProperties = [] }: Activity): Partial<ActivityRun> {
+function inputsOf(frame: Frame, activity: Activity): Partial<ActivityRun> {
+  const { input, userProperties, constant } = writtenInputs(activity);
+  if (constant) return { input, userProperties };
+  return { input: evaluateIn(frame, input) as Values, userProperties: evaluateIn(frame, userProperties) as Values };
+}
+
+function writtenInputs(activity: Activity): Written {
+  const known = WRITTEN.get(activity);
+  if (known) return known;
+  const { typeProperties = {}, userProperties: labels = [] } = activity;
   const input = Object.fromEntries(Object.entries(typeProperties).filter(([key]) => !NOT_INPUT.has(key))) as Values;
-  const labels = Object.fromEntries(userProperties.map(({ name, value }) => [name, value]));
-  const evaluated = (values: Values): Values =>
-    Object.fromEntries(Object.entries(values).map(([key, value]) => [key, evaluateIn(frame, value)]));
-  return { input: evaluated(input), userProperties: evaluated(labels) };
+  const userProperties = Object.fromEntries(labels.map(({ name, value }) => [name, value]));
+  const written = { input, userProperties, constant: !/@|"Expression"/.test(JSON.stringify([input, userProperties])) };
+  WRITTEN.set(activity, written);
+  return written;
 }
 
 function reusable({ world, run, iteration, fresh }: Frame, { name, type }: Activity): ActivityRun | undefined {
@@ -80,7 +93,7 @@ function reusable({ world, run, iteration, fresh }: Frame, { name, type }: Activ
 function addRecord(frame: Frame, activity: Activity, details: Partial<ActivityRun>): ActivityRun {
   const { world, run, item, iteration } = frame;
   const record: ActivityRun = {
-    id: randomUUID(),
+    id: guid(),
     run,
     activity,
     iteration,
@@ -89,7 +102,7 @@ function addRecord(frame: Frame, activity: Activity, details: Partial<ActivityRu
     execution: "ran",
     input: {},
     userProperties: {},
-    output: null,
+    output: NO_OUTPUT,
     status: "Queued",
     start: world.timeline.now,
     versions: [],

@@ -86,13 +86,14 @@ export const CONTROL_FLOW: Readonly<Record<string, Control>> = {
       recovery: of && { of, from: "failure" },
     });
     record.child = child;
-    record.output = { pipelineName: pipeline.name, pipelineRunId: child.runId };
+    const output = { pipelineName: pipeline.name, pipelineRunId: child.runId };
+    record.output = () => output;
     if (record.input.waitOnCompletion !== true) {
       yield* sleep(world, run, SECOND);
       return !of;
     }
     yield* waitUnlessCancelled(run, (done) => child.onEnd.push(done));
-    if (child.status === "Succeeded") record.output = { ...record.output, pipelineReturnValue: child.returnValue };
+    if (child.status === "Succeeded") record.output = () => ({ ...output, pipelineReturnValue: child.returnValue });
     else if (hasEnded(child)) {
       record.error = userError(child.errorCode ?? "Cancelled", child.message || "The pipeline run was cancelled.");
       record.inherited = true;
@@ -107,7 +108,7 @@ function list(activities: unknown): readonly Activity[] {
 
 function closeContainer(record: ActivityRun, endings: readonly Ending[]): boolean {
   const culprit = endings.find(({ status }) => status === "Failed")?.culprit;
-  record.output = {};
+  record.output = () => ({});
   if (culprit) {
     const inner = `Inner activity name: ${culprit.activity.name}, Error: ${culprit.error?.message ?? ""}`;
     record.error = userError("ActivityFailed", `Activity failed because an inner activity failed; ${inner}`);

@@ -65,7 +65,7 @@ function scopeOf(frame: Frame): Scope {
       variables: (name) => (String(name) in run.variables ? (run.variables[String(name)] ?? null) : missing(name)),
       activity: (name) => {
         const { output, error, status } = results.get(String(name)) ?? missing(name);
-        return { output, error: error ? { ...error } : null, Status: status };
+        return { output: output(), error: error ? { ...error } : null, Status: status };
       },
     },
   };

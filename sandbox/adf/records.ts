@@ -16,7 +16,7 @@ export interface Version<Subject> {
 export interface Tracked<Subject> {
   status: string;
   readonly start: Instant;
-  readonly versions: Version<Subject>[];
+  versions: readonly Version<Subject>[];
 }
 
 export interface Invoker {
@@ -66,7 +66,8 @@ export interface ActivityRun extends Tracked<ActivityRun> {
   readonly execution: "ran" | "reused" | "passed-over";
   readonly input: Values;
   readonly userProperties: Values;
-  output: Values | null;
+  /** Built when asked for, which most never are. */
+  output: () => Values | null;
   error?: ActivityError;
   /** It failed only because something inside it, or in its child pipeline, did. */
   inherited?: boolean;

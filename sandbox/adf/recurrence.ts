@@ -1,9 +1,10 @@
 import { DateTime, Info } from "luxon";
 import type { Recurrence } from "../../src/adf/definitions/types.js";
 import { ianaZone } from "../../src/expressions/time/zone-names.js";
-import type { Instant } from "../../src/model/clock.js";
+import { DAY, HOUR, type Instant, MINUTE } from "../../src/model/clock.js";
 
 const UNITS = { Minute: "minute", Hour: "hour", Day: "day", Week: "week", Month: "month" } as const;
+const LONGEST = { minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY, month: 31 * DAY };
 const WEEKDAYS = Info.weekdays("long", { locale: "en" });
 /** Enough periods to reach a 29 February, and an end to a schedule that never fires. */
 const PERIODS_SEARCHED = 100;
@@ -15,7 +16,7 @@ export function nextOccurrence(recurrence: Recurrence, after: Instant): Instant 
   const end = recurrence.endTime ? DateTime.fromISO(recurrence.endTime, { zone }).toMillis() : Infinity;
   const unit = UNITS[recurrence.frequency];
   const interval = recurrence.interval ?? 1;
-  const first = Math.max(0, Math.floor(DateTime.fromMillis(after, { zone }).diff(start, unit).as(unit) / interval) - 1);
+  const first = Math.max(0, Math.floor((after - start.toMillis()) / (LONGEST[unit] * interval)) - 1);
   for (let period = first; period < first + PERIODS_SEARCHED; period++) {
     const times = timesIn(start.plus({ [unit]: period * interval }), recurrence).map((time) => time.toMillis());
     const next = Math.min(...times.filter((time) => time > after && time >= start.toMillis()));

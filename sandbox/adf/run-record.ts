@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import type { Declarations, PipelineDefinition } from "../../src/adf/definitions/types.js";
 import { MINUTE, SECOND } from "../../src/model/clock.js";
 import type { Json } from "../../src/model/template.js";
 import type { RunGraph } from "./frame.js";
+import { guid } from "./guid.js";
 import { hasEnded, type Invoker, type PipelineRun, type Recovery } from "./records.js";
 import type { Values } from "./script.js";
 import type { Task } from "./timeline.js";
@@ -24,7 +24,7 @@ const REFRESH_EVERY = 5 * MINUTE;
 export function openRun(world: World, runGraph: RunGraph, request: RunRequest): PipelineRun {
   const { pipeline, invoker, parent, recovery } = request;
   const run: PipelineRun = {
-    runId: request.runId ?? randomUUID(),
+    runId: request.runId ?? guid(),
     pipeline,
     parameters: bind(pipeline.properties.parameters, request.parameters),
     invoker,

@@ -67,5 +67,5 @@ function family(run: PipelineRun): PipelineRun[] {
 function activityTruth(record: ActivityRun): ActivityTruth {
   const { run, activity, item, input, userProperties, status, attempt, output, error } = record;
   const place = { pipeline: run.pipeline.name, runId: run.runId, activity: activity.name, type: activity.type };
-  return { ...place, item, input, userProperties, status, attempts: attempt, output, error };
+  return { ...place, item, input, userProperties, status, attempts: attempt, output: output(), error };
 }

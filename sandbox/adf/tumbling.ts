@@ -69,14 +69,17 @@ export class TumblingWindows {
 
   private boundary(index: number): Instant {
     const { startTime, frequency, interval } = this.settings;
-    const start = DateTime.fromISO(startTime, { zone: "utc" });
-    if (frequency === "Month") return start.plus({ months: index * interval }).toMillis();
-    return start.toMillis() + index * interval * (frequency === "Hour" ? HOUR : MINUTE);
+    const start = utcInstant(startTime);
+    if (frequency === "Month")
+      return DateTime.fromMillis(start, { zone: "utc" })
+        .plus({ months: index * interval })
+        .toMillis();
+    return start + index * interval * (frequency === "Hour" ? HOUR : MINUTE);
   }
 
   private windowAt(index: number): Bounds | undefined {
     const { endTime } = this.settings;
-    const limit = endTime ? DateTime.fromISO(endTime, { zone: "utc" }).toMillis() : Infinity;
+    const limit = endTime ? utcInstant(endTime) : Infinity;
     const [start, end] = [this.boundary(index), this.boundary(index + 1)];
     if (end <= limit) return { start, end };
     return start < limit && this.world.behaviour.partialLastWindow ? { start, end: limit } : undefined;
@@ -158,4 +161,8 @@ export class TumblingWindows {
     }
     this.launch(record, retries);
   }
+}
+
+function utcInstant(text: string): Instant {
+  return Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
 }

@@ -67,7 +67,7 @@ export function activityRunBody(world: World, version: Version<ActivityRun>): Va
     iterationHash: hashed ? createHash("sha256").update(record.iteration).digest("hex").slice(0, 32) : "",
     input: secured("Input", record.input),
     linkedServiceName: activity.linkedServiceName?.referenceName ?? "",
-    output: ended || record.child ? secured("Output", record.output) : null,
+    output: ended || record.child ? secured("Output", record.output()) : null,
     userProperties: record.userProperties,
     pipelineName: run.pipeline.name,
     pipelineRunId: run.runId,

@@ -40,7 +40,7 @@ export function* doWork(frame: Frame, record: ActivityRun): Task<void> {
     return;
   }
   const error = errorOf(call, outcome);
-  record.output = outputOf(call, outcome, error);
+  record.output = outputOf.bind(undefined, call, outcome, error);
   if (error) record.error = error;
   else outcome.effect?.();
 }

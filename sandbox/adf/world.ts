@@ -42,7 +42,7 @@ export function setStatus<Subject extends Tracked<Subject>>(
     serial: timeline.nextSerial(),
   };
   record.status = status;
-  record.versions.push(version);
+  record.versions = record.versions.concat(version);
   log?.push(version);
 }
 

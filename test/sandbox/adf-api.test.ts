@@ -104,6 +104,24 @@ describe("faults", () => {
     await expect(runs()).rejects.toMatchObject({ statusCode, code });
   });
 
+  test("a request that hangs after its effect has started the run", async () => {
+    const { factory, run } = open({ pipelines });
+    const caller = new AbortController();
+    factory.faults.next({ answer: "hang", afterEffect: true, onStrike: () => caller.abort() });
+    await expect(run("P", { abortSignal: caller.signal })).rejects.toMatchObject({ name: "AbortError" });
+    expect(factory.rootRuns()).toHaveLength(1);
+  });
+
+  test("queries past the limit are told how long to wait", async () => {
+    const { factory, runs, pass } = open();
+    factory.faults.queryLimit = 1;
+    await runs();
+    pass(20 * SECOND);
+    expect(await runs().catch(({ response }) => response.headers.get("retry-after"))).toBe("40");
+    pass(40 * SECOND);
+    expect(await runs()).toEqual([]);
+  });
+
   test("a denial names the action, and so does the list of permissions", async () => {
     const { factory, run, runs } = open({ pipelines });
     const action = "Microsoft.DataFactory/factories/pipelines/createrun/action";

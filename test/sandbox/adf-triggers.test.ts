@@ -40,6 +40,25 @@ describe("tumbling triggers", () => {
     expect(files).toEqual([{ year: "2024", month: "06", day: "05" }]);
   });
 
+  test.each([
+    [LIKELY, [HOUR], 1],
+    [CONTRARY, [HOUR, HOUR / 2], 0],
+  ])(
+    "the last window, and finding a window by its last change, follow the behaviour (%#)",
+    async (behaviour, lengths, found) => {
+      const triggers = [hourly("T", "Load", { endTime: toIso(T0 + 1.5 * HOUR) })];
+      const { factory, pass, triggerRuns } = open({
+        pipelines,
+        triggers,
+        behaviour,
+        script: () => ({ duration: HOUR }),
+      });
+      pass(2 * HOUR + MINUTE);
+      expect(factory.windows("T").map(({ start, end }) => end - start)).toEqual(lengths);
+      expect(await triggerRuns(5 * MINUTE)).toHaveLength(found);
+    },
+  );
+
   test("past windows run oldest first, within maxConcurrency", async () => {
     const triggers = [hourly("T", "Load", { startTime: toIso(T0 - 3 * HOUR), maxConcurrency: 1 })];
     const { pass, triggerRuns } = open({ pipelines, triggers });
