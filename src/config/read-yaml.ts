@@ -1,12 +1,15 @@
 import {
+  Composer,
+  type CST,
   type ErrorCode,
   isAlias,
   isMap,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
-  parseDocument,
+  Parser,
   type YAMLMap,
 } from "yaml";
 import { type Note, type Place, WHOLE_FILE } from "./mistake.js";
@@ -26,8 +29,6 @@ const SYNTAX: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: `YAML reads a leading "!" as a tag. ${QUOTE_IT}`,
   BLOCK_AS_IMPLICIT_KEY: 'Either the next line is indented too far, or a value holds ": " and needs quotes.',
   MULTILINE_IMPLICIT_KEY: 'Expected "key: value", with a space after the colon.',
-  MULTIPLE_DOCS: 'A second document starts here. Remove the "---".',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 
 function syntaxAdvice(code: ErrorCode, line: string): string {
@@ -38,11 +39,34 @@ function syntaxAdvice(code: ErrorCode, line: string): string {
   return SYNTAX[code] ?? "This is not valid YAML. Check the indentation, and that quotes and brackets are closed.";
 }
 
+/** Stops at once where the nesting is far too deep, which would cost seconds to parse. */
+function tokensOf(source: string, lineCounter: LineCounter): CST.Token[] | undefined {
+  const parser = new Parser(lineCounter.addNewLine);
+  const tokens: CST.Token[] = [];
+  lineCounter.addNewLine(0);
+  for (const lexeme of new Lexer().lex(source)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    if (parser.stack.length > 2 * MAX_DEPTH) return undefined;
+  }
+  return [...tokens, ...parser.end()];
+}
+
 /** Reads YAML with its aliases and `<<` merges resolved. Gives nothing when the text cannot be read at all. */
 export function readYaml(source: string, note: Note): Tree | undefined {
   const lineCounter = new LineCounter();
-  // The parser's check for repeated keys is quadratic.
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, uniqueKeys: false });
+  const tokens = tokensOf(source, lineCounter);
+  if (!tokens) {
+    note({ line: lineCounter.lineStarts.length, key: "" }, TOO_DEEP);
+    return undefined;
+  }
+  // The composer's check for repeated keys is quadratic.
+  const [document, second] = new Composer({ uniqueKeys: false }).compose(tokens, true, source.length);
+  if (second)
+    note(
+      { line: lineCounter.linePos(second.range[0]).line, key: "" },
+      'A second document starts here. Remove the "---".',
+    );
+  if (!document || second) return undefined;
   const faults = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   const [fault] = faults;
   if (!fault) return new TreeBuilder(source, lineCounter, note).build(document.contents);

@@ -187,6 +187,7 @@ environments:
     ["an empty file", "# nothing yet\n", /holds no settings/],
     ["a repeated key", "locale: en\nlocale: ja", /^2 locale: Already set on line 1/],
     ["a full-width space", "locale:\u3000ja\ntimezone: UTC", /^1 .*full-width/],
+    ["two documents", "---\nlocale: ja\n---\nlocale: en", /^3 .*second document/],
     ["a tab", "http:\n\tport: 1", /^2 .*tab/],
     ["a variable unquoted in braces", "http: { port: ${PORT} }", /needs quotes/],
     ["another encoding", Buffer.from("locale: ja", "utf16le").fill(0xff, 0, 1), /Save it as UTF-8/],
