@@ -1,7 +1,8 @@
 import type { Period } from "../model/window.js";
 import { isOldNews, ratioOf } from "./episode.js";
-import { type Forecast, forecast, logRatio } from "./forecast.js";
+import { type Forecast, forecast, logRatio, quietestOf } from "./forecast.js";
 import { holidayDuring } from "./holidays.js";
+import { median } from "./median.js";
 import type { Moment } from "./moment.js";
 import { precedentsFor } from "./precedents.js";
 import { isOutage, rangeOf, STRICTNESS } from "./range.js";
@@ -54,7 +55,7 @@ export function assess(series: Series, value: string | null, actual: number, giv
   if (!outside) return { verdict: quiet, made, outside };
   if (isLesson(series, moment, count)) return { verdict: { ...quiet, flag: "warming" }, made, outside };
 
-  const excuse = excuseFor(series, value, count, made.usual, given);
+  const excuse = excuseFor(series, value, count, made, given);
   const severity = !excuse && isSevere(value, count, made, given, visits) ? "severe" : "mild";
   const continuing = isOldNews(series.episode, count, made.usual, severity);
   const flag = count > high ? "spike" : count === 0 && value !== null ? "vanished" : "drop";
@@ -73,7 +74,7 @@ export function excused(verdict: Verdict, excuse: Excuse, made: Forecast): Verdi
 function isLesson({ pattern, strikes, episode }: Series, { main }: Moment, count: number): boolean {
   const visits = pattern.visits[main.index] ?? 0;
   if (visits === 0) return Boolean(strikes[main.index]);
-  return visits === 1 && !episode && Math.abs(logRatio(count, pattern.latest)) < LIKENESS;
+  return visits === 1 && !episode && Math.abs(logRatio(count, median(pattern.latest) ?? 0)) < LIKENESS;
 }
 
 function isSevere(value: string | null, count: number, made: Forecast, given: Circumstances, visits: number): boolean {
@@ -92,9 +93,10 @@ function excuseFor(
   { episode, former, taught, pattern, precedents }: Series,
   value: string | null,
   count: number,
-  usual: number,
+  made: Forecast,
   { moment, period, stretch, holidays }: Circumstances,
 ): Excuse | undefined {
+  const { usual } = made;
   const departure = logRatio(count, usual);
   const isLike = (other: number): boolean => Math.abs(departure - other) < LIKENESS;
   const isWithin = (other: number): boolean =>
@@ -105,8 +107,9 @@ function excuseFor(
   if (taught?.season === moment.main.index && moment.at < taught.until && isLike(taught.departure))
     return { kind: "marked" };
   if (Math.abs(Math.log(stretch)) > LIKENESS && isWithin(scaled(stretch))) return { kind: "window-length" };
-  const name =
-    departure < 0 && ((value && holidayDuring(value, period)) || (holidays && holidayDuring(holidays, period)));
+  // A series that stays busy on every day of the week does not shut for a holiday.
+  const mayRest = departure < 0 && (!isOutage(count, made) || quietestOf(pattern, moment) < usual / 2);
+  const name = mayRest && ((value && holidayDuring(value, period)) || (holidays && holidayDuring(holidays, period)));
   if (name) return { kind: "holiday", name };
   const precedent = precedentsFor(precedents, moment.day).find((past) => isWithin(past.departure));
   return precedent && { kind: precedent.kind };

@@ -1,5 +1,6 @@
 import { DAY, HOUR } from "../model/clock.js";
-import type { Moment } from "./moment.js";
+import { median } from "./median.js";
+import { type Moment, type Season, siblingsOf } from "./moment.js";
 
 export type Side = "below" | "above";
 
@@ -12,8 +13,8 @@ export interface Pattern {
   /** By season, in thousandths, so that they are short when stored. */
   shape: number[];
   visits: number[];
-  /** The last count learned from. It stands in for a season not seen yet. */
-  latest: number;
+  /** The last three counts learned from. Their median stands in for a season not seen yet. */
+  latest: number[];
   /** The latest departure from level and shape, and how well one departure has foretold the next. */
   carry: number;
   carryProduct: number;
@@ -78,7 +79,7 @@ export function newPattern(count: number): Pattern {
     scale: 1,
     shape: [],
     visits: [],
-    latest: count,
+    latest: [count],
     carry: 0,
     carryProduct: 0,
     carrySquare: 0,
@@ -90,9 +91,15 @@ export function newPattern(count: number): Pattern {
 
 function usualOf({ level, scale, shape, visits, latest }: Pattern, { main, seasons }: Moment): number {
   const standIn = visits[main.index] ? main.index : main.twin;
-  if (standIn === undefined || !visits[standIn]) return latest;
+  if (standIn === undefined || !visits[standIn]) return median(latest) ?? 0;
   const effects = seasons.reduce((sum, season) => sum + (shape[season === main ? standIn : season.index] ?? 0), 0);
   return scale * shifted(0, level + effects / 1000);
+}
+
+/** The least that this time of day usually brings on any day of the week. */
+export function quietestOf(pattern: Pattern, moment: Moment): number {
+  const on = (main: Season): number => usualOf(pattern, { ...moment, main, seasons: [main] });
+  return Math.min(...siblingsOf(moment).map(on));
 }
 
 export function forecast(pattern: Pattern, moment: Moment): Forecast {
@@ -118,12 +125,16 @@ function reshape({ shape, visits }: Pattern, index: number, byLogRatio: number):
   put(visits, index, Math.min(99, (visits[index] ?? 0) + 1));
 }
 
+function noteCount(pattern: Pattern, count: number): void {
+  pattern.windows++;
+  pattern.latest = [...pattern.latest.slice(-2), count];
+}
+
 /** Makes `count` the usual one for a season, at once. */
 export function adopt(pattern: Pattern, moment: Moment, index: number, count: number): void {
   const effects = moment.seasons.reduce((sum, season) => sum + (pattern.shape[season.index] ?? 0), 0);
   reshape(pattern, index, logRatio(count / pattern.scale, 0) - pattern.level - effects / 1000);
-  pattern.windows++;
-  pattern.latest = count;
+  noteCount(pattern, count);
 }
 
 function clippedError(count: number, made: Forecast, limit: number): number {
@@ -133,8 +144,7 @@ function clippedError(count: number, made: Forecast, limit: number): number {
 export function learnPattern(pattern: Pattern, moment: Moment, made: Forecast, count: number): void {
   const correction = logRatio(made.expected, made.usual);
   const departure = correction + clippedError(count, made, PATTERN_CLIP);
-  pattern.windows++;
-  pattern.latest = count;
+  noteCount(pattern, count);
   const levelRate = Math.max(1 / pattern.windows, Math.min(0.3, moment.pace / (LEVEL_DAYS * DAY)));
   pattern.level += levelRate * departure;
 

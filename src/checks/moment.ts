@@ -53,3 +53,9 @@ export function momentOf(at: Instant, pace: number, timezone: string): Moment {
   if (pace < 45 * MINUTE) seasons.push({ index: MINUTES + Math.floor(local.getUTCMinutes() / 5), period: HOUR });
   return { at, pace, day, weekday, hour, main, seasons, visit: 24 * day + hour };
 }
+
+/** The main seasons of this time of day, on every day of the week. */
+export function siblingsOf({ main, weekday }: Moment): Season[] {
+  if (main.twin !== undefined) return [main, { ...main, index: main.twin }];
+  return weekday === null ? [main] : Array.from({ length: 7 }, (_, day) => ({ ...main, index: WEEKDAYS + day }));
+}

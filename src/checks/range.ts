@@ -10,7 +10,7 @@ export interface Temperament {
   /** The share of windows that were empty although rows were expected, and how many such windows it rests on. */
   absence: number;
   chances: number;
-  /** Windows in a row that had rows. */
+  /** For how long every window has had rows. */
   streak: number;
   /** Rises each time the series leaves its range on that side, and sinks slowly while it does not. */
   caution: Record<Side, number>;
@@ -40,7 +40,7 @@ const FEW_ROWS = 20;
 const FEW_OUTAGE_ERRORS = 8;
 const RISE_WEIGHT = 5.2;
 const FEW_ROWS_ERRORS = 8;
-const RELIABLE_STREAK = 20;
+const RELIABLE_DAYS = 21;
 const RELIABLE_ROWS = 7;
 const OFTEN_ABSENT = 0.12;
 
@@ -86,7 +86,7 @@ export function rangeOf(
   const low = Math.max(
     Math.min(OUTAGE_SHARE * expected, shifted(expected, -outageErrors * made.below)),
     isSettled ? shifted(Math.min(expected, usual), -reach("below", LEAST_DROP, isYearEnd(day) ? 3 : 1)) : 0,
-    streak >= RELIABLE_STREAK && expected >= RELIABLE_ROWS ? 1 : 0,
+    streak >= RELIABLE_DAYS * DAY && expected >= RELIABLE_ROWS ? 1 : 0,
   );
   const high = Math.max(
     Math.min(shifted(Math.max(expected, usual), reach("above", LEAST_RISE, 1)), 5 * Math.max(peak, expected)),
@@ -104,7 +104,7 @@ export function learnTemperament(
   outside: boolean,
 ): void {
   known.peak = Math.max(count, known.peak * 0.5 ** (pace / (90 * DAY)));
-  if (count > 0) known.streak++;
+  if (count > 0) known.streak += pace;
   else if (!outside) known.streak = 0;
   if (made.usual >= Math.max(3, known.peak / 50)) {
     known.chances++;
