@@ -5,6 +5,7 @@ import type { Context } from "../ledger/context.js";
 import { Ledger } from "../ledger/ledger.js";
 import type { Clock } from "../model/clock.js";
 import type { Log } from "../model/log.js";
+import type { Sender } from "../slack/outbox/sender.js";
 
 export interface AppOptions {
   readonly config: Config;
@@ -33,6 +34,13 @@ export class App implements Context {
   engines(): Promise<Engines> {
     this.loading ??= this.loadEngines();
     return this.loading;
+  }
+
+  /** Nothing without Slack settings: the messages then wait for `serve` and its preview. */
+  async openSender(): Promise<Sender | undefined> {
+    const { slack } = this.config;
+    if (!slack?.botToken && !slack?.webhookUrl) return undefined;
+    return (await import("../slack/outbox/open-sender.js")).openSender(this, slack);
   }
 
   close(): Promise<void> {

@@ -3,13 +3,12 @@ import { presentBatch, progressBar } from "../../blocks/batch.js";
 import { presentProblem } from "../../blocks/notice.js";
 import { presentWindow } from "../../blocks/window.js";
 import type { App } from "../app/app.js";
-import { Service } from "../app/service.js";
+import { Service, type ServiceOptions } from "../app/service.js";
 import type { Reply } from "../commands/reply.js";
 import { momentOf } from "../ledger/context.js";
 import { ALL_CHANNELS } from "../ledger/outbox.js";
 import { SECOND } from "../model/clock.js";
 import { problem } from "../model/problem.js";
-import type { Sender } from "../slack/outbox/sender.js";
 import { describeBatch, windowsOfRequest } from "../views/batch.js";
 import { windowById } from "../views/window.js";
 import { EXIT, type ExitCode, interruption, type Shell } from "./shell.js";
@@ -26,12 +25,6 @@ export async function catchUp(app: App): Promise<void> {
   await new Service(app, engines, {}).report();
 }
 
-async function senderFor(app: App): Promise<Sender | undefined> {
-  const { slack } = app.config;
-  if (!slack?.botToken && !slack?.webhookUrl) return undefined;
-  return (await import("../slack/outbox/open-sender.js")).openSender(app, slack);
-}
-
 async function drawProgress(shell: Shell, app: App, requestId: number): Promise<void> {
   const { done, total, rows } = await describeBatch(momentOf(app), requestId);
   const inFlight = Object.values(await app.engines()).reduce((sum, engine) => sum + (engine.rowsInFlight ?? 0), 0);
@@ -42,7 +35,7 @@ async function drawProgress(shell: Shell, app: App, requestId: number): Promise<
 }
 
 /** Gives false if it was interrupted. What is left stays in the ledger, for the same command or `serve` to take up. */
-async function runToEnd(shell: Shell, app: App, requestId: number, sender: Sender | undefined): Promise<boolean> {
+async function runToEnd(shell: Shell, app: App, requestId: number, sender: ServiceOptions["sender"]): Promise<boolean> {
   let look = (): void => {};
   let interrupted = false;
   void interruption().then(() => {
@@ -88,7 +81,7 @@ async function deliverAll(shell: Shell, app: App, service: Service): Promise<voi
 /** Does an applied request's work in this process, and shows how it went. */
 export async function carryOut(shell: Shell, app: App, reply: Reply, out: NodeJS.WriteStream): Promise<ExitCode> {
   const requestId = reply.requestId as number;
-  if (!(await runToEnd(shell, app, requestId, await senderFor(app)))) return EXIT.interrupted;
+  if (!(await runToEnd(shell, app, requestId, await app.openSender()))) return EXIT.interrupted;
   if (!reply.plans?.some(({ order }) => order.kind === "run" || order.kind === "rerun" || order.kind === "backfill"))
     return EXIT.ok;
 

@@ -87,7 +87,7 @@ async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">
   ];
   if (schedule.kind !== "tumbling") {
     const [latest] = await store.windows.latest(name, 1);
-    const at = Math.max(now, latest?.address === now ? now + 1 : now);
+    const at = Math.max(now, (latest?.address ?? 0) + 1);
     return run({ start: schedule.kind === "cron" ? previousFiring(schedule, at - 1) : at, end: at, address: at });
   }
   const due = lastDueWindows(schedule, now, 1)[0] ?? fail("no-window-yet", { pipeline: name });

@@ -4,7 +4,7 @@ import { say, voiceFor } from "../../blocks/voice.js";
 import type { SlackSettings } from "../config/schema/slack.js";
 import { SECOND } from "../model/clock.js";
 import type { Problem } from "../model/problem.js";
-import { apiUrlOf, CALL_TIMEOUT, sdkLogger, webClient } from "./api.js";
+import { apiUrlOf, CALL_TIMEOUT, SILENT, webClient } from "./api.js";
 import { type Listening, listen } from "./listeners.js";
 import { People } from "./people.js";
 import { troubleOf } from "./refusal.js";
@@ -32,14 +32,14 @@ function boltApp(settings: SlackSettings, receiver: HTTPReceiver | SocketModeRec
     authorize: async () => ({ botToken: settings.botToken }),
     ignoreSelf: false,
     clientOptions: { slackApiUrl: apiUrlOf(settings), retryConfig: { retries: 0 }, timeout: CALL_TIMEOUT },
-    logger: sdkLogger(log),
+    logger: SILENT,
   });
   app.error(async (error) => log.error({ error }, "could not answer Slack"));
-  listen(app, { ...wiring, people: new People(wiring.context, webClient(settings, log)) });
+  listen(app, { ...wiring, people: new People(wiring.context, webClient(settings)) });
 }
 
 function overHttp(settings: SlackSettings, signingSecret: string, wiring: Wiring): Bot {
-  const receiver = new HTTPReceiver({ signingSecret, logger: sdkLogger(wiring.context.log) });
+  const receiver = new HTTPReceiver({ signingSecret, logger: SILENT });
   boltApp(settings, receiver, wiring);
   return {
     onRequest: receiver.requestListener,
@@ -65,7 +65,7 @@ function overSocket(settings: SlackSettings, appToken: string, wiring: Wiring): 
     appToken,
     autoReconnectEnabled: false,
     installerOptions: { clientOptions },
-    logger: sdkLogger(context.log),
+    logger: SILENT,
   });
   boltApp(settings, receiver, wiring);
   const { client } = receiver;

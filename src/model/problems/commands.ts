@@ -4,7 +4,6 @@ export interface CommandProblems {
   "option-unknown": { option: string; usage: string };
   "usage-wrong": { usage: string };
   "pipeline-unknown": { name: string; nearest: string | null; command: string };
-  "window-unreadable": { text: string };
   "window-not-due": { pipeline: string; when: string; latest: string | null };
   "no-window-yet": { pipeline: string };
   "too-many-runs": { pipeline: string; limit: number };

@@ -12,7 +12,7 @@ export function openSender(context: Context, settings: SlackSettings, isPreview 
   const defaultChannel = settings.channel;
   if (!settings.botToken)
     return new Sender(context, { transport: webhookTransport(settings.webhookUrl as string), defaultChannel });
-  const client = webClient(settings, context.log);
+  const client = webClient(settings);
   const destination = async (): Promise<string> =>
     isPreview ? `preview:${process.pid}:${performance.now()}` : String((await client.auth.test()).team_id);
   return new Sender(context, {

@@ -23,10 +23,6 @@ export const commandProblems: Explainers<CommandProblems> = {
     cause: `There is no pipeline "${name}".`,
     fix: suggest(nearest, `${command} status lists them.`),
   }),
-  "window-unreadable": ({ text }) => ({
-    cause: `"${text}" is not a window.`,
-    fix: "Write one as 2024-06-05, 2024-06-05T03, 2024-06, yesterday, last, 7d or A..B.",
-  }),
   "window-not-due": ({ pipeline, when, latest }) => ({
     cause: `${pipeline} has no window due in ${when}.`,
     fix: latest

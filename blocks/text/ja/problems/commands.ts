@@ -23,10 +23,6 @@ export const commandProblems: Explainers<CommandProblems> = {
     cause: `「${name}」というパイプラインはありません。`,
     fix: suggest(nearest, `${command} status で一覧を表示できます。`),
   }),
-  "window-unreadable": ({ text }) => ({
-    cause: `「${text}」をウィンドウとして読み取れません。`,
-    fix: "2024-06-05、2024年6月5日、2024-06-05T03、2024-06、昨日、last、7d、A..B のように指定してください。",
-  }),
   "window-not-due": ({ pipeline, when, latest }) => ({
     cause: `${pipeline} には ${when} に実行対象のウィンドウがありません。`,
     fix: `${latest ? `最新は ${latest} です。` : ""}日付とスケジュールを確認してください。`,

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, normalize } from "node:path/posix";
+
+const FOUNDATIONS = ["model", "windows", "expressions", "config"];
+
+// An adapter passes the context along and drains the outbox, and otherwise leaves the ledger to views and commands.
+const ADAPTER = [...FOUNDATIONS, "blocks", "commands", "views", "src/ledger/context", "src/ledger/outbox"];
+
+/** For each layer, the layers and single modules that it may import. */
+const ALLOWED: Readonly<Record<string, readonly string[]>> = {
+  model: [],
+  windows: ["model"],
+  expressions: ["model", "windows"],
+  config: ["model", "windows", "expressions"],
+  blocks: FOUNDATIONS,
+  checks: FOUNDATIONS,
+  connectors: FOUNDATIONS,
+  ledger: FOUNDATIONS,
+  preview: FOUNDATIONS,
+  native: [...FOUNDATIONS, "ledger", "connectors"],
+  adf: [...FOUNDATIONS, "ledger"],
+  views: [...FOUNDATIONS, "ledger"],
+  review: [...FOUNDATIONS, "blocks", "checks", "ledger", "views"],
+  commands: [...FOUNDATIONS, "blocks", "checks", "ledger", "views"],
+  slack: ADAPTER,
+  cli: [...ADAPTER, "app", "checks"],
+  app: [
+    ...FOUNDATIONS,
+    "blocks",
+    "connectors",
+    "ledger",
+    "native",
+    "adf",
+    "views",
+    "review",
+    "commands",
+    "slack",
+    "preview",
+  ],
+  "main.ts": ["cli"],
+};
+
+const RELATIVE_IMPORT = /(?:from|import)\s*\(?\s*"(\.[^"]*)\.js"/g;
+
+function layerOf(path: string): string {
+  const [top = "", second = ""] = path.split("/");
+  return top === "src" ? second : top;
+}
+
+function breachesIn(file: string): string[] {
+  const layer = layerOf(file);
+  const allowed = ALLOWED[layer];
+  if (!allowed) return [`${file}: its layer is not listed in scripts/check-layers.ts`];
+  return [...readFileSync(file, "utf8").matchAll(RELATIVE_IMPORT)]
+    .map(([, path = ""]) => normalize(join(dirname(file), path)))
+    .filter((target) => ![layer, ...allowed].some((each) => each === layerOf(target) || each === target))
+    .map((target) => `${file}: ${layer} may not import ${target}`);
+}
+
+const files = ["src", "blocks"].flatMap((root) =>
+  readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => join(root, name)),
+);
+const breaches = files.flatMap(breachesIn);
+console.log(breaches.join("\n") || `${files.length} files keep to their layers.`);
+process.exitCode = breaches.length > 0 ? 1 : 0;
