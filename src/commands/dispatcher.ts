@@ -9,7 +9,7 @@ import { joinWords } from "../model/words.js";
 import { COMMANDS } from "./all.js";
 import { parseArguments } from "./arguments.js";
 import { type Actor, refusalToChange } from "./authorise.js";
-import type { Command } from "./command.js";
+import type { Command, Shown, Turn } from "./command.js";
 import type { Reply } from "./reply.js";
 import { type Asked, adjust, confirm, type Deal, decline, type Engines, repeat, submit } from "./requests.js";
 
@@ -59,6 +59,14 @@ export class Dispatcher {
     });
   }
 
+  /** For what has no typed command, such as a modal. Only members see it, and `what` names it in a refusal's audit. */
+  look(actor: Actor, what: string, show: (turn: Turn) => Promise<Shown>): Promise<Reply> {
+    return this.guarded(actor, what, async (voice) => ({
+      outcome: "shown",
+      ...(await show({ ...momentOf(this.context), voice })),
+    }));
+  }
+
   confirm(requestId: number, actor: Actor): Promise<Reply> {
     return this.answering(requestId, actor, "confirm", confirm);
   }
@@ -106,7 +114,7 @@ export class Dispatcher {
       await this.auditRefusal(actor, command, cause).catch((lost: unknown) =>
         log.error({ error: lost }, "could not audit a refusal"),
       );
-      return { outcome: "refused", doc: presentProblem(cause, voice) };
+      return { outcome: "refused", doc: presentProblem(cause, voice), problem: cause };
     }
   }
 

@@ -25,8 +25,8 @@ export interface Asked {
   readonly command: string;
   readonly key: string | null;
   readonly orders: readonly Order[];
-  /** `yes` applies any plan without asking; `dry` only shows it. */
-  readonly answer?: "yes" | "dry";
+  /** `yes` applies any plan without asking; `ask` has any plan confirmed; `dry` only shows it. */
+  readonly answer?: "yes" | "ask" | "dry";
 }
 
 async function engineOf(deal: Deal, { pipeline }: Order): Promise<Engine<Store>> {
@@ -101,7 +101,7 @@ export async function submit(deal: Deal, { kind, command, key, orders, answer }:
     batch: false,
     createdAt: deal.now,
   });
-  if (answer === "yes" || !needsConfirming(plans)) return apply(deal, request);
+  if (answer === "yes" || (answer !== "ask" && !needsConfirming(plans))) return apply(deal, request);
   await audit(deal, request, "proposed");
   return propose(deal, request);
 }
