@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
 /** The parts of the query engine's syntax tree that the stand-in looks at. */
@@ -35,6 +36,19 @@ const require = createRequire(import.meta.url);
 const [engine, aggregates, functions, helpers] = ["index", "aggregate-functions", "builtin-functions", "helpers"].map(
   (name) => require(`@zeit/cosmosdb-query/lib/${name}.js`),
 );
+
+// Its parser backtracks without memory, so each bracket multiplies its time by five. This gives it one.
+const RULE = "function peg$parsescalar_conditional_expression() {";
+const REMEMBERING = `var parsed = new Map(); ${RULE}
+  var start = peg$currPos, known = parsed.get(start);
+  if (!known) parsed.set(start, (known = [parseAfresh(), peg$currPos]));
+  peg$currPos = known[1];
+  return known[0];
+} function parseAfresh() {`;
+const parserPath = require.resolve("@zeit/cosmosdb-query/lib/parser.js");
+const parser = { exports: {} };
+new Function("module", readFileSync(parserPath, "utf8").split(RULE).join(REMEMBERING))(parser);
+Object.assign(require(parserPath), parser.exports);
 
 // The engine's own paging and its reducer copy the whole result for each row. These keep a query linear.
 const unpaged = { ...helpers, paginate: (rows: [unknown, object?][]) => ({ rows, result: rows.map(([row]) => row) }) };

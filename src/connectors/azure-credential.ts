@@ -15,19 +15,19 @@ export function useCredential(credential: TokenCredential | undefined): void {
 /** Refuses an address that is not a URL, or that would carry data unencrypted off this machine. */
 export function checkedUrl(address: string, connection: string, example: string): URL {
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) fail("storeAddressInvalid", { connection, example });
-  if (url.protocol === "http:" && !isLoopback(url)) fail("storeAddressInsecure", { connection });
+  if (!url || !/^https?:$/.test(url.protocol)) fail("store-address-invalid", { connection, example });
+  if (url.protocol === "http:" && !isLoopback(url)) fail("store-address-insecure", { connection });
   return url;
 }
 
 /** Entra ID for a connection that has no key. */
 export function entraCredential(connection: string, url: URL): TokenCredential {
-  if (url.protocol !== "https:") fail("storeKeyNeeded", { connection });
+  if (url.protocol !== "https:") fail("store-key-needed", { connection });
   return {
     async getToken(scopes) {
       // The chain's own messages run to pages, and can quote settings.
       const token = await sharedToken([scopes].flat()).catch(() => null);
-      return token ?? fail("storeSignInFailed", { connection }, "credentials");
+      return token ?? fail("store-sign-in-failed", { connection }, "credentials");
     },
   };
 }

@@ -19,7 +19,7 @@ export function openAccount(connection: ConnectionOf<"cosmos">): Promise<Account
     const { name, connectionString, maxRuPerSecond } = connection;
     const part = (key: string): string | undefined =>
       connectionString?.match(new RegExp(`(?:^|;)\\s*${key}=([^;]+)`, "i"))?.[1]?.trim();
-    if (!connection.endpoint && !connectionString) fail("settingMissing", { connection: name, setting: "endpoint" });
+    if (!connection.endpoint && !connectionString) fail("setting-missing", { connection: name, setting: "endpoint" });
     const url = checkedUrl(connection.endpoint ?? part("AccountEndpoint") ?? "", name, EXAMPLE);
     const key = connection.key ?? part("AccountKey");
     return {

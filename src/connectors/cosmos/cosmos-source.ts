@@ -4,10 +4,9 @@ import type { StepResult } from "../../model/result.js";
 import type { Feed, Load, Source, SourceSpec } from "../feed.js";
 import { JsonError } from "../jsonl/json-tokens.js";
 import { RowFilter } from "../jsonl/row-filter.js";
-import { Scanner } from "../jsonl/scanner.js";
 import { openAccount } from "./account.js";
 import { mergedPages } from "./merged-pages.js";
-import { eachDocument, pageToLines } from "./page.js";
+import { hasDocuments, pageToLines } from "./page.js";
 import { listRanges, partitionPages } from "./partition-pages.js";
 import { CARRIED_TIME, planQuery, type QueryPlan } from "./query-plan.js";
 import { Session } from "./session.js";
@@ -16,10 +15,10 @@ import { surveyTimes } from "./survey.js";
 export async function cosmosSource(connection: ConnectionOf<"cosmos">, spec: SourceSpec): Promise<Source> {
   const account = await openAccount(connection);
   const container =
-    spec.container ?? fail("settingMissing", { connection: connection.name, setting: "from.container" });
+    spec.container ?? fail("setting-missing", { connection: connection.name, setting: "from.container" });
   // No container can have such a name, and in a URL it would address something else.
   if (/[/\\?#]|^\.*$/.test(container)) {
-    fail("cosmosContainerMissing", { connection: connection.name, database: connection.database, container });
+    fail("cosmos-container-missing", { connection: connection.name, database: connection.database, container });
   }
   return { read: async (load) => queryFeed(new Session(account, container, load.signal), planQuery(spec, load), load) };
 }
@@ -50,7 +49,7 @@ function queryFeed(session: Session, plan: QueryPlan, load: Load): Feed {
       // A parser's own message would quote the page.
       if (!(error instanceof JsonError || error instanceof SyntaxError)) throw error;
       const connection = session.account.connection.name;
-      fail("storeFailed", { connection, detail: "the answer is not a page of Cosmos DB results" }, "transient");
+      fail("store-failed", { connection, detail: "the answer is not a page of Cosmos DB results" }, "transient");
     }
   }
 
@@ -61,7 +60,7 @@ function queryFeed(session: Session, plan: QueryPlan, load: Load): Feed {
       ...measured,
       ...(columns && { columns: columns.filter(({ name }) => name !== CARRIED_TIME) }),
       cost: { requestUnits: Math.round(session.transport.requestUnits * 100) / 100 },
-      ...(field !== undefined && { warnings: [problem("rowsWithoutTime", { field }, "data")] }),
+      ...(field !== undefined && { warnings: [problem("rows-without-time", { field }, "data")] }),
     };
   }
 
@@ -69,13 +68,6 @@ function queryFeed(session: Session, plan: QueryPlan, load: Load): Feed {
 }
 
 async function hasRows(pages: AsyncIterable<Buffer>): Promise<boolean> {
-  const scanner = new Scanner();
-  let found = false;
-  for await (const page of pages) {
-    eachDocument(scanner, page, () => {
-      found = true;
-    });
-    if (found) break;
-  }
-  return found;
+  for await (const page of pages) if (hasDocuments(page)) return true;
+  return false;
 }

@@ -8,26 +8,28 @@ import { RangeGone } from "./transport.js";
 
 /** Never -1: with it the SDK's merge sends nothing and never ends. */
 const PAGE_SIZE = 1000;
-const PARTITIONS_AT_ONCE = 16;
 
 /**
  * Pages of a query that the SDK must merge across partitions. With `sealed`, each row passes through
  * the SDK as a string, so that parsing cannot round its numbers or reorder its fields.
  */
 export async function* mergedPages(session: Session, query: Query, sealed: boolean): AsyncGenerator<Buffer> {
-  const { container, close } = session.open({ plans: true, onPage: sealed ? sealRows : undefined });
+  const { container, signal, close } = session.open({ merges: true, onPage: sealed ? sealRows : undefined });
   try {
     const maxItemCount = session.pageSize() < 0 ? PAGE_SIZE : Math.min(session.pageSize(), PAGE_SIZE);
-    const options = { maxItemCount, maxDegreeOfParallelism: PARTITIONS_AT_ONCE };
+    // All partitions in every round: a round of only finished ones would end an aggregate early.
+    const options = { maxItemCount, maxDegreeOfParallelism: -1 };
     const iterator = container.items.query<unknown>(query as SqlQuerySpec, options);
     while (iterator.hasMoreResults()) {
       const rows = ((await iterator.fetchNext()).resources ?? []).filter((row) => row !== undefined);
+      signal.throwIfAborted();
       const documents = sealed ? `[${rows.map((row) => (row as Sealed).json).join(",")}]` : JSON.stringify(rows);
       yield Buffer.from(`{"Documents":${documents}}`);
     }
   } catch (error) {
     // Left to itself, the SDK would ask the dead partition for ever.
-    if (error instanceof RangeGone) fail("cosmosPartitionsChanged", { container: session.name }, "transient");
+    if (signal.reason instanceof RangeGone) fail("cosmos-partitions-changed", { container: session.name }, "transient");
+    signal.throwIfAborted();
     throw error;
   } finally {
     close();

@@ -12,10 +12,10 @@ import {
 } from "../jsonl/json-tokens.js";
 import type { Member } from "../jsonl/members.js";
 import type { RowFilter } from "../jsonl/row-filter.js";
-import type { Scanner } from "../jsonl/scanner.js";
+import { Scanner } from "../jsonl/scanner.js";
 
-/** Scans each of the `Documents` in a page of query results, and visits it. A visitor may overwrite up to `end`. */
-export function eachDocument(scanner: Scanner, page: Buffer, visit: (start: number, end: number) => void): void {
+/** Where the contents of `Documents` begin in a page of query results. */
+function firstDocument(scanner: Scanner, page: Buffer): number {
   scanner.load(page);
   let at = scanner.expect(scanner.space(0), OPEN_OBJECT);
   for (;;) {
@@ -23,10 +23,18 @@ export function eachDocument(scanner: Scanner, page: Buffer, visit: (start: numb
     const nameEnd = scanner.value(at);
     const found = page.toString("latin1", at, nameEnd) === '"Documents"';
     at = scanner.expect(scanner.space(nameEnd), COLON);
-    if (found) break;
+    if (found) return scanner.expect(at, OPEN_ARRAY);
     at = scanner.expect(scanner.space(scanner.value(at)), COMMA);
   }
-  at = scanner.expect(at, OPEN_ARRAY);
+}
+
+export function hasDocuments(page: Buffer): boolean {
+  return page[firstDocument(new Scanner(), page)] !== CLOSE_ARRAY;
+}
+
+/** Scans and visits each document in a page. A visitor may overwrite up to `end`. */
+export function eachDocument(scanner: Scanner, page: Buffer, visit: (start: number, end: number) => void): void {
+  let at = firstDocument(scanner, page);
   for (let more = page[at] !== CLOSE_ARRAY; more; ) {
     const start = at;
     const end = scanner.document(start);

@@ -20,13 +20,13 @@ export async function listRanges(session: Session): Promise<PartitionKeyRange[]>
   const { container, close } = session.open();
   try {
     const ranges: PartitionKeyRange[] = (await container.readPartitionKeyRanges().fetchAll()).resources;
-    if (ranges.length === 0) fail("storeFailed", { connection, detail: "no partitions were listed" }, "transient");
+    if (ranges.length === 0) fail("store-failed", { connection, detail: "no partitions were listed" }, "transient");
     // During a split, a parent can be listed beside its children.
     const parents = new Set(ranges.flatMap((range) => range.parents ?? []));
     return ranges.filter(({ id }) => !parents.has(id));
   } catch (error) {
     if (isMissing(error) && (await container.database.read().then(() => false, isMissing))) {
-      fail("cosmosDatabaseMissing", { connection, database });
+      fail("cosmos-database-missing", { connection, database });
     }
     throw error;
   } finally {
@@ -35,7 +35,7 @@ export async function listRanges(session: Session): Promise<PartitionKeyRange[]>
 }
 
 function isMissing(error: unknown): boolean {
-  return error instanceof ProblemError && error.problem.code === "cosmosContainerMissing";
+  return error instanceof ProblemError && error.problem.code === "cosmos-container-missing";
 }
 
 /** The raw pages of a query, from all partitions at once, in the order they arrive. */
@@ -119,7 +119,7 @@ async function successors(session: Session, { range, continuationToken }: Cursor
   // Anything but an exact cover (a merge, or a split still under way) would double or lose documents.
   const edges = [range.minInclusive, ...children.map((child) => child.maxExclusive)];
   if (edges.at(-1) !== range.maxExclusive || children.some((child, index) => child.minInclusive !== edges[index])) {
-    fail("cosmosPartitionsChanged", { container: session.name }, "transient");
+    fail("cosmos-partitions-changed", { container: session.name }, "transient");
   }
   return children.map((child) => ({ range: child, continuationToken }));
 }

@@ -99,13 +99,13 @@ function timeField(
   let chosen = found.toSorted((a, b) => on(b).length - on(a).length)[0];
   if (windowBy !== undefined) {
     const { path, period } = windowFilter(windowBy, window);
-    chosen = { path: [alias ?? fail("cosmosWindowByUnfit", { field: windowBy }), ...path], period };
+    chosen = { path: [alias ?? fail("cosmos-window-by-unfit", { field: windowBy }), ...path], period };
   }
   if (!chosen) return undefined;
   const periods = [chosen, ...on(chosen)].map(({ period }) => period);
   const start = Math.max(...periods.map((period) => period.start));
   const end = Math.min(...periods.map((period) => period.end));
   if (start === end && window.start === window.end)
-    fail("windowByWithoutPeriod", { field: chosen.path.slice(1).join(".") });
+    fail("window-by-without-period", { field: chosen.path.slice(1).join(".") });
   return { path: chosen.path, period: { start, end } };
 }

@@ -68,7 +68,7 @@ export function tokenize(parts: readonly TemplatePart[]): { tokens: Token[]; par
     if (!position || BEFORE_A_NAME.has(wordAt(index - 1)))
       return { ...token, text: space + fill(piece, plainName), word: "" };
     const value = unquoted(values[position - 1] ?? null);
-    if (typeof value === "string" && standsForSql(index)) fail("cosmosValueMisplaced", { position });
+    if (typeof value === "string" && standsForSql(index)) fail("cosmos-value-misplaced", { position });
     const name = `@rowcall${position}`;
     parameters.push({ name, value });
     return {
@@ -100,7 +100,7 @@ function escaped(text: string): string {
 }
 
 function plainName(text: string, position: number): string {
-  return /^\w+$/.test(text) ? text : fail("cosmosValueMisplaced", { position });
+  return /^\w+$/.test(text) ? text : fail("cosmos-value-misplaced", { position });
 }
 
 /** Outside quotes, Data Factory's splicing makes a number of `"42"`. */

@@ -7,16 +7,16 @@ const MAX_DETAIL = 300;
 /** Puts an error answer from Cosmos DB into our terms. */
 export function refusal({ connection: settings }: Account, container: string, status: number, body: string): Problem {
   const { name: connection, database } = settings;
-  if (status === 400) return problem("cosmosQueryRefused", { container, detail: queryErrors(body) });
-  if (status === 401) return problem("storeKeyRefused", { connection }, "credentials");
-  if (status === 403 && /firewall|VNET|public internet/i.test(body)) return problem("storeFirewalled", { connection });
+  if (status === 400) return problem("cosmos-query-refused", { container, detail: queryErrors(body) });
+  if (status === 401) return problem("store-key-refused", { connection }, "credentials");
+  if (status === 403 && /firewall|VNET|public internet/i.test(body)) return problem("store-firewalled", { connection });
   if (status === 403) {
     const target = `${database}/${container}`;
-    return problem("storeDenied", { connection, access: "read", target, role: READER_ROLE }, "credentials");
+    return problem("store-denied", { connection, access: "read", target, role: READER_ROLE }, "credentials");
   }
-  if (status === 404) return problem("cosmosContainerMissing", { connection, database, container });
+  if (status === 404) return problem("cosmos-container-missing", { connection, database, container });
   const errorClass = isPassing(status) ? "transient" : "unknown";
-  return problem("storeFailed", { connection, detail: `HTTP ${status}` }, errorClass);
+  return problem("store-failed", { connection, detail: `HTTP ${status}` }, errorClass);
 }
 
 export function isPassing(status: number): boolean {

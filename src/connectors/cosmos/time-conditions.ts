@@ -14,12 +14,15 @@ export function nearPeriod(field: string, period: Period, zone: string): string 
   const { start, end } = widened(period, MINUTE);
   // Offsets that are not named here are read for 26 hours more than needed, and dropped on arrival.
   const likely = ["Z", "+00:00", ...[start, end].map((at) => DateTime.fromMillis(at, { zone }).toFormat("ZZ"))];
-  const narrowed = [...new Set(likely)].map((suffix) => {
+  const suffixes = [...new Set(likely)];
+  const narrow = suffixes.flatMap((suffix) => {
     const offset = offsetOf(suffix);
-    return `(NOT ENDSWITH(${field}, "${suffix}") OR ${readings(field, start + offset, end + offset)})`;
+    return readings(field, start + offset, end + offset).map((range) => `${range} AND ${endsWith(field, suffix)}`);
   });
-  const text = [readings(field, start - OFFSETS.behind, end + OFFSETS.ahead), ...narrowed].join(" AND ");
-  return `((${text}) OR ${epochs(field, { start, end })})`;
+  const wide = readings(field, start - OFFSETS.behind, end + OFFSETS.ahead).map((range) =>
+    endsOtherwise(range, field, suffixes),
+  );
+  return anyOf([...narrow, ...wide, ...epochs(field, { start, end })]);
 }
 
 /** How the times near a period are written. */
@@ -34,26 +37,27 @@ export function inPeriod(field: string, period: Period, zone: string, { suffixes
   const { start, end } = widened(period, SECOND);
   const within = (offset: number): string =>
     between(`REPLACE(${field}, " ", "T")`, reading(start + offset), reading(end + offset));
-  const endsWith = (suffix: string): string => `ENDSWITH(${field}, "${suffix}")`;
   const times = [
-    ...[...suffixes].map((suffix) => `(${endsWith(suffix)} AND ${within(offsetOf(suffix))})`),
-    `(${[...[...suffixes].map((suffix) => `NOT ${endsWith(suffix)}`), within(0)].join(" AND ")})`,
+    ...[...suffixes].map((suffix) => `${within(offsetOf(suffix))} AND ${endsWith(field, suffix)}`),
+    endsOtherwise(within(0), field, [...suffixes]),
   ];
   const firstDayFrom = (at: number): string =>
     `"${DateTime.fromMillis(Math.ceil(clamped(at)) - 1, { zone })
       .plus({ days: 1 })
       .toISODate()}"`;
   const dates = `LENGTH(${field}) = 10 AND ${between(field, firstDayFrom(period.start), firstDayFrom(period.end))}`;
-  const kept = strays.size > 0 ? ` AND NOT (${field} IN (${[...strays].map(stringLiteral).join(", ")}))` : "";
-  return `((LENGTH(${field}) > 10 AND (${times.join(" OR ")})${kept}) OR (${dates}) OR ${epochs(field, period)})`;
+  const kept = [`LENGTH(${field}) > 10`, ...[...strays].map((stray) => `${field} != ${stringLiteral(stray)}`)].join(
+    " AND ",
+  );
+  return anyOf([...times.map((time) => `${time} AND ${kept}`), dates, ...epochs(field, period)]);
 }
 
 /** Finds documents that no window's range would ever admit. */
 export function withoutTime(field: string, period: Period): string {
   const year = new Date(clamped(Number.isFinite(period.start) ? period.start : period.end)).getUTCFullYear();
   const [seconds, milliseconds] = EPOCHS;
-  return `(${[
-    `(NOT IS_STRING(${field}) AND NOT IS_NUMBER(${field}))`,
+  return anyOf([
+    `NOT IS_STRING(${field}) AND NOT IS_NUMBER(${field})`,
     `${field} < "${YEARS.from}"`,
     `${field} >= "${YEARS.to}"`,
     // 2019/12/01 and 20191201 sort between the last ISO date of their year and the next year.
@@ -61,7 +65,7 @@ export function withoutTime(field: string, period: Period): string {
     `${field} < ${seconds.from}`,
     between(field, seconds.to, milliseconds.from),
     `${field} >= ${milliseconds.to}`,
-  ].join(" OR ")})`;
+  ]);
 }
 
 export function widened({ start, end }: Period, unit: number): Period {
@@ -73,7 +77,20 @@ function clamped(instant: number): number {
 }
 
 function between(field: string, from: string | number, to: string | number): string {
-  return `(${field} >= ${from} AND ${field} < ${to})`;
+  return `${field} >= ${from} AND ${field} < ${to}`;
+}
+
+/** One level of brackets: some emulators take time exponential in the depth to parse a query. */
+function anyOf(conditions: readonly string[]): string {
+  return `(${conditions.join(" OR ")})`;
+}
+
+function endsWith(field: string, suffix: string): string {
+  return `ENDSWITH(${field}, "${suffix}")`;
+}
+
+function endsOtherwise(range: string, field: string, suffixes: readonly string[]): string {
+  return [range, ...suffixes.map((suffix) => `NOT ${endsWith(field, suffix)}`)].join(" AND ");
 }
 
 /** A prefix of every spelling of that time, whatever fraction and offset follow. */
@@ -82,16 +99,16 @@ function reading(clock: number): string {
 }
 
 /** The second range is for the first day's date alone, or with a space: both sort before its `T`. */
-function readings(field: string, from: number, to: number): string {
+function readings(field: string, from: number, to: number): string[] {
   const day = new Date(from).toISOString().slice(0, 10);
-  return `(${between(field, reading(from), reading(to))} OR ${between(field, `"${day}"`, `"${day}T"`)})`;
+  return [between(field, reading(from), reading(to)), between(field, `"${day}"`, `"${day}T"`)];
 }
 
-function epochs(field: string, { start, end }: Period): string {
+function epochs(field: string, { start, end }: Period): string[] {
   return EPOCHS.map(({ from, to, unit }) => {
     const within = (instant: number): number => Math.min(Math.max(instant / unit, from), to);
     return between(field, within(start), within(end));
-  }).join(" OR ");
+  });
 }
 
 function offsetOf(suffix: string): number {

@@ -44,7 +44,7 @@ export class Transport {
         signal.throwIfAborted();
         const detail = errorCode(error) ?? "timeout";
         if (waits.length > 0 && detail !== "timeout") return undefined;
-        return fail("storeUnreachable", { connection, host: new URL(request.url).host, detail }, "transient");
+        return fail("store-unreachable", { connection, host: new URL(request.url).host, detail }, "transient");
       });
       if (answer) {
         const { status, headers } = answer.response;
@@ -55,7 +55,7 @@ export class Transport {
           const wait = Math.max(Number(headers.get("x-ms-retry-after-ms")) || SECOND, 5);
           throttled += wait;
           if (throttled > MAX_THROTTLED)
-            fail("cosmosThrottled", { connection, seconds: MAX_THROTTLED / SECOND }, "transient");
+            fail("cosmos-throttled", { connection, seconds: MAX_THROTTLED / SECOND }, "transient");
           await pause(wait, signal);
           continue;
         }

@@ -39,7 +39,7 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, file: string): 
     // An error on either side ends the iteration below, so the callback has nothing left to do.
     yield* pipeline(chunks, createGunzip({ chunkSize: PIECE_BYTES }), () => {});
   } catch (error) {
-    if (errorCode(error)?.startsWith("Z_")) fail("gzipInvalid", { file }, "data");
+    if (errorCode(error)?.startsWith("Z_")) fail("gzip-invalid", { file }, "data");
     throw error;
   }
 }

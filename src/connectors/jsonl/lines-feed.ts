@@ -54,7 +54,7 @@ export function linesFeed(
         if (!(error instanceof JsonError)) throw error;
         skippedRows++;
         if (skipBadRows) continue;
-        fail("jsonLineInvalid", { file, line, ...locate(error, chunk, start, lineEnd) }, "data");
+        fail("json-line-invalid", { file, line, ...locate(error, chunk, start, lineEnd) }, "data");
       }
     }
     return chunk.subarray(0, kept);
@@ -64,7 +64,7 @@ export function linesFeed(
     for await (const { name, bytes } of files) {
       line = 0;
       const tooLong = (): never =>
-        fail("jsonLineTooLong", { file: name, line: line + 1, limitMiB: MAX_LINE_MIB }, "data");
+        fail("json-line-too-long", { file: name, line: line + 1, limitMiB: MAX_LINE_MIB }, "data");
       for await (const chunk of wholeLines(bytes, tooLong)) {
         load.signal.throwIfAborted();
         const kept = keepLines(name, chunk);
@@ -80,7 +80,7 @@ export function linesFeed(
     result: () => ({
       ...rows.result(),
       ...(skippedRows > 0 && { skippedRows }),
-      ...(rows.undated > 0 && { warnings: [problem("rowsWithoutTime", { field: windowBy as string }, "data")] }),
+      ...(rows.undated > 0 && { warnings: [problem("rows-without-time", { field: windowBy as string }, "data")] }),
     }),
   };
 }

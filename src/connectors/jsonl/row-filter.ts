@@ -13,7 +13,7 @@ export interface TimeFilter {
 }
 
 export function windowFilter(windowBy: string, window: Period): TimeFilter {
-  if (window.end <= window.start) fail("windowByWithoutPeriod", { field: windowBy });
+  if (window.end <= window.start) fail("window-by-without-period", { field: windowBy });
   return { path: windowBy.split("."), period: window };
 }
 

@@ -9,15 +9,15 @@ export function errorCode(error: unknown): string | undefined {
 export function localFailure(error: unknown, place: FilePlace, access: Access): ProblemError {
   if (error instanceof ProblemError) return error;
   const code = errorCode(error) ?? "unknown";
-  if (code === "ENOSPC" || code === "EDQUOT") return new ProblemError(problem("diskFull", place));
+  if (code === "ENOSPC" || code === "EDQUOT") return new ProblemError(problem("disk-full", place));
   if (["EACCES", "EPERM", "EROFS"].includes(code)) {
-    return new ProblemError(problem("folderDenied", { ...place, access }, "credentials"));
+    return new ProblemError(problem("folder-denied", { ...place, access }, "credentials"));
   }
   if (access === "read" && ["ENOENT", "ENOTDIR", "EISDIR"].includes(code)) {
-    return new ProblemError(problem("fileMissing", place, "data"));
+    return new ProblemError(problem("file-missing", place, "data"));
   }
   if (["ENOTDIR", "EISDIR", "EEXIST", "ENOTEMPTY"].includes(code))
-    return new ProblemError(problem("pathBlocked", place));
+    return new ProblemError(problem("path-blocked", place));
   const errorClass = code === "ENAMETOOLONG" ? "config" : "transient";
-  return new ProblemError(problem("storeFailed", { connection: place.connection, detail: code }, errorClass));
+  return new ProblemError(problem("store-failed", { connection: place.connection, detail: code }, errorClass));
 }

@@ -82,7 +82,7 @@ export class LocalStore implements FileStore {
   }
 
   private async publish(path: string, temporary: string, before: FileInfo | undefined): Promise<void> {
-    const changed = (): never => fail("fileChanged", { connection: this.connection.name, path }, "transient");
+    const changed = (): never => fail("file-changed", { connection: this.connection.name, path }, "transient");
     if ((await this.stat(path))?.etag !== before?.etag) changed();
     // A rename has no condition. Once rivals' files are gone, none can slip in between the second look and ours.
     await this.sweep(path, temporary);

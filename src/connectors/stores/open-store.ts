@@ -6,6 +6,9 @@ export type StoreConnection = ConnectionOf<"local" | "blob" | "adls">;
 
 export function openStore(connection: StoreConnection): Promise<FileStore> {
   return cached(connection, async (): Promise<FileStore> => {
-    return new (await import("./local-store.js")).LocalStore(connection as ConnectionOf<"local">);
+    if (connection.type === "local") return new (await import("./local-store.js")).LocalStore(connection);
+    const account = (await import("./storage-account.js")).storageAccount(connection);
+    if (connection.type === "blob") return new (await import("./blob-store.js")).BlobStore(account);
+    return new (await import("./lake-store.js")).LakeStore(account);
   });
 }

@@ -20,7 +20,7 @@ export function cleanPath(path: string): string {
 }
 
 function refuse(path: string): never {
-  return fail("pathRefused", { path: path.slice(0, 200), limit: MAX_PATH_LENGTH });
+  return fail("store-path-refused", { path: path.slice(0, 200), limit: MAX_PATH_LENGTH });
 }
 
 /** What all temporary files for `path` begin with. They lie beside it, hidden from Spark and Hive by the dot. */

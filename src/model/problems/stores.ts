@@ -8,39 +8,39 @@ export interface FilePlace {
 }
 
 export interface StoreProblems {
-  connectionUnfit: { connection: string; type: string; access: Access };
-  settingMissing: { connection: string; setting: string };
-  storeFailed: { connection: string; detail: string };
+  "connection-unfit": { connection: string; type: string; access: Access };
+  "setting-missing": { connection: string; setting: string };
+  "store-failed": { connection: string; detail: string };
 
-  pathRefused: { path: string; limit: number };
-  pathBlocked: FilePlace;
-  fileMissing: FilePlace;
-  fileChanged: FilePlace;
-  diskFull: FilePlace;
-  folderDenied: FilePlace & { access: Access };
+  "store-path-refused": { path: string; limit: number };
+  "path-blocked": FilePlace;
+  "file-missing": FilePlace;
+  "file-changed": FilePlace;
+  "disk-full": FilePlace;
+  "folder-denied": FilePlace & { access: Access };
 
-  gzipInvalid: { file: string };
-  jsonLineInvalid: { file: string; line: number; column: number; fault: JsonFault };
-  jsonLineTooLong: { file: string; line: number; limitMiB: number };
-  rowsWithoutTime: { field: string };
-  windowByWithoutPeriod: { field: string };
+  "gzip-invalid": { file: string };
+  "json-line-invalid": { file: string; line: number; column: number; fault: JsonFault };
+  "json-line-too-long": { file: string; line: number; limitMiB: number };
+  "rows-without-time": { field: string };
+  "window-by-without-period": { field: string };
 
-  storeAddressInvalid: { connection: string; example: string };
-  storeAddressInsecure: { connection: string };
-  storeKeyNeeded: { connection: string };
-  storeKeyRefused: { connection: string };
-  storeSignInFailed: { connection: string };
-  storeDenied: { connection: string; access: Access; target: string; role: string };
-  storeFirewalled: { connection: string };
-  storeUnreachable: { connection: string; host: string; detail: string };
-  storeThrottled: { connection: string };
-  storeContainerMissing: { connection: string; container: string };
+  "store-address-invalid": { connection: string; example: string };
+  "store-address-insecure": { connection: string };
+  "store-key-needed": { connection: string };
+  "store-key-refused": { connection: string };
+  "store-sign-in-failed": { connection: string };
+  "store-denied": { connection: string; access: Access; target: string; role: string };
+  "store-firewalled": { connection: string };
+  "store-unreachable": { connection: string; host: string; detail: string };
+  "store-throttled": { connection: string };
+  "store-container-missing": { connection: string; container: string };
 
-  cosmosContainerMissing: { connection: string; database: string; container: string };
-  cosmosDatabaseMissing: { connection: string; database: string };
-  cosmosThrottled: { connection: string; seconds: number };
-  cosmosQueryRefused: { container: string; detail: string };
-  cosmosPartitionsChanged: { container: string };
-  cosmosValueMisplaced: { position: number };
-  cosmosWindowByUnfit: { field: string };
+  "cosmos-container-missing": { connection: string; database: string; container: string };
+  "cosmos-database-missing": { connection: string; database: string };
+  "cosmos-throttled": { connection: string; seconds: number };
+  "cosmos-query-refused": { container: string; detail: string };
+  "cosmos-partitions-changed": { container: string };
+  "cosmos-value-misplaced": { position: number };
+  "cosmos-window-by-unfit": { field: string };
 }

@@ -13,134 +13,134 @@ const JSON_FAULTS: Record<JsonFault, string> = {
 };
 
 export const storeProblems: Explainers<StoreProblems> = {
-  connectionUnfit: ({ connection, type, access }) => ({
+  "connection-unfit": ({ connection, type, access }) => ({
     cause: `A copy cannot ${access === "read" ? "read from" : "write to"} ${connection}, which is a ${type} connection.`,
     fix: `Name a file store or a SQL database in ${access === "read" ? "from" : "to"}.connection.`,
   }),
-  settingMissing: ({ connection, setting }) => ({
+  "setting-missing": ({ connection, setting }) => ({
     cause: `Connection ${connection} cannot be used without ${setting}.`,
     fix: `Add ${setting} in rowcall.yml.`,
   }),
-  storeFailed: ({ connection, detail }) => ({
+  "store-failed": ({ connection, detail }) => ({
     cause: `Connection ${connection} failed: ${detail}.`,
     fix: "Rerun. If it fails the same way, check the health of the store.",
   }),
 
-  pathRefused: ({ path, limit }) => ({
+  "store-path-refused": ({ path, limit }) => ({
     cause: `"${path}" cannot be used as the path of a file.`,
     fix: `End it with a file name, use no ".." and no control characters, and keep it within ${limit} characters.`,
   }),
-  pathBlocked: ({ connection, path }) => ({
+  "path-blocked": ({ connection, path }) => ({
     cause: `${path} cannot be written in ${connection}: it is a folder, or one of its folders is a file.`,
     fix: "Move what is in the way, or change to.path.",
   }),
-  fileMissing: ({ connection, path }) => ({
+  "file-missing": ({ connection, path }) => ({
     cause: `There is no file ${path} in ${connection}.`,
     fix: "Check the path and its letter case, or rerun once the file has arrived.",
   }),
-  fileChanged: ({ connection, path }) => ({
+  "file-changed": ({ connection, path }) => ({
     cause: `Something else wrote ${path} in ${connection} during this copy. Its version was left in place.`,
     fix: "Make sure that no other job writes this path, then rerun.",
   }),
-  diskFull: ({ connection, path }) => ({
+  "disk-full": ({ connection, path }) => ({
     cause: `The disk of ${connection} filled up while ${path} was being written.`,
     fix: "Free some space, then rerun.",
   }),
-  folderDenied: ({ connection, path, access }) => ({
+  "folder-denied": ({ connection, path, access }) => ({
     cause: `Rowcall may not ${access} ${path} in ${connection}.`,
     fix: `Give the user that Rowcall runs as permission to ${access} in that folder, then rerun.`,
   }),
 
-  gzipInvalid: ({ file }) => ({
+  "gzip-invalid": ({ file }) => ({
     cause: `${file} is cut short or is not a gzip file.`,
     fix: "Have the file delivered again, or drop .gz from its name if it is not compressed.",
   }),
-  jsonLineInvalid: ({ file, line, column, fault }) => ({
+  "json-line-invalid": ({ file, line, column, fault }) => ({
     cause: `${file}, line ${line}, column ${column}: ${JSON_FAULTS[fault]}.`,
     fix:
       fault === "utf8"
         ? "Save the file as UTF-8, or name its encoding in from.encoding."
         : "Correct the file so that each line is one JSON object, or set skipBadRows: true to leave such lines out.",
   }),
-  jsonLineTooLong: ({ file, line, limitMiB }) => ({
+  "json-line-too-long": ({ file, line, limitMiB }) => ({
     cause: `Line ${line} of ${file} is longer than the limit of ${limitMiB} MiB.`,
     fix: "Write one JSON object on each line.",
   }),
-  rowsWithoutTime: ({ field }) => ({
+  "rows-without-time": ({ field }) => ({
     cause: `Some rows have no readable time in ${field}, so no window copies them.`,
     fix: `Check the field's name. Give those rows an ISO 8601 time or epoch seconds or milliseconds in ${field}, or exclude them with a query.`,
   }),
-  windowByWithoutPeriod: ({ field }) => ({
+  "window-by-without-period": ({ field }) => ({
     cause: `This run covers no period of time, so filtering on ${field} would select nothing.`,
     fix: "Give the pipeline a schedule and backfill a window, or remove windowBy (or the query's bounds) to copy everything.",
   }),
 
-  storeAddressInvalid: ({ connection, example }) => ({
+  "store-address-invalid": ({ connection, example }) => ({
     cause: `The address or connection string of ${connection} cannot be read.`,
     fix: `Copy it again from the Azure portal. An address looks like ${example}.`,
   }),
-  storeAddressInsecure: ({ connection }) => ({
+  "store-address-insecure": ({ connection }) => ({
     cause: `Connection ${connection} uses http://, which would send data and credentials unencrypted.`,
     fix: "Use https://. Plain http:// is accepted only for an emulator on this machine.",
   }),
-  storeKeyNeeded: ({ connection }) => ({
+  "store-key-needed": ({ connection }) => ({
     cause: `Connection ${connection} has no key, and Entra ID is never used over http://.`,
     fix: "Add the emulator's key or connection string.",
   }),
-  storeKeyRefused: ({ connection }) => ({
+  "store-key-refused": ({ connection }) => ({
     cause: `Azure did not accept the credentials of ${connection}: the key, SAS or token is wrong or has expired.`,
     fix: "Put the current key or connection string in the connection's settings, restart Rowcall and rerun.",
   }),
-  storeSignInFailed: ({ connection }) => ({
+  "store-sign-in-failed": ({ connection }) => ({
     cause: `Rowcall could not sign in to Entra ID for ${connection}.`,
     fix: "Assign a managed identity, set AZURE_TENANT_ID, AZURE_CLIENT_ID and a current AZURE_CLIENT_SECRET, or run az login. Or give the connection a key.",
   }),
-  storeDenied: ({ connection, access, target, role }) => ({
+  "store-denied": ({ connection, access, target, role }) => ({
     cause: `Connection ${connection} may not ${access} ${target}.`,
     fix: `Give Rowcall's identity the role ${role} (or its SAS permission to ${access}), wait a few minutes, then rerun.`,
   }),
-  storeFirewalled: ({ connection }) => ({
+  "store-firewalled": ({ connection }) => ({
     cause: `The account behind ${connection} refused the request, most likely by its firewall or network rules.`,
     fix: "Allow Rowcall's address or network under Networking in the account, check its key, then rerun.",
   }),
-  storeUnreachable: ({ connection, host, detail }) => ({
+  "store-unreachable": ({ connection, host, detail }) => ({
     cause: `Connection ${connection} got no complete answer from ${host} (${detail}).`,
     fix: "Check the address, DNS and any private endpoint or proxy, then rerun.",
   }),
-  storeThrottled: ({ connection }) => ({
+  "store-throttled": ({ connection }) => ({
     cause: `The account behind ${connection} is too busy and is turning requests away.`,
     fix: "Rerun later, or lower concurrency.",
   }),
-  storeContainerMissing: ({ connection, container }) => ({
+  "store-container-missing": ({ connection, container }) => ({
     cause: `The storage account of ${connection} has no container ${container}.`,
     fix: "Create the container, or correct its name in the connection.",
   }),
 
-  cosmosContainerMissing: ({ connection, database, container }) => ({
+  "cosmos-container-missing": ({ connection, database, container }) => ({
     cause: `Database ${database} of ${connection} has no container ${container}.`,
     fix: "Correct from.container (letter case matters), or create the container.",
   }),
-  cosmosDatabaseMissing: ({ connection, database }) => ({
+  "cosmos-database-missing": ({ connection, database }) => ({
     cause: `The Cosmos DB account of ${connection} has no database ${database}.`,
     fix: "Correct the connection's database (letter case matters).",
   }),
-  cosmosThrottled: ({ connection, seconds }) => ({
+  "cosmos-throttled": ({ connection, seconds }) => ({
     cause: `Cosmos DB kept throttling ${connection} (429) and gave a partition no page for ${seconds} seconds or more.`,
     fix: "Raise the container's throughput, or set maxRuPerSecond below what it has to spare, then rerun.",
   }),
-  cosmosQueryRefused: ({ container, detail }) => ({
+  "cosmos-query-refused": ({ container, detail }) => ({
     cause: `Cosmos DB refused the query on ${container}: ${detail}`,
     fix: "Correct from.query; the portal's Data Explorer is a quick place to try it.",
   }),
-  cosmosPartitionsChanged: ({ container }) => ({
+  "cosmos-partitions-changed": ({ container }) => ({
     cause: `The partitions of ${container} changed in a way that this query could not follow.`,
     fix: "Rerun: the query starts again on the new partitions.",
   }),
-  cosmosValueMisplaced: ({ position }) => ({
+  "cosmos-value-misplaced": ({ position }) => ({
     cause: `Expression ${position} in the query stands where a name is expected, and its value is not a plain name.`,
     fix: "Write a field as c[\"@{...}\"] and a text value as '@{...}'. Expressions cannot supply SQL.",
   }),
-  cosmosWindowByUnfit: ({ field }) => ({
+  "cosmos-window-by-unfit": ({ field }) => ({
     cause: `windowBy: ${field} cannot be added to this query, which does not read straight from a container.`,
     fix: "Remove windowBy, and compare the field with the window's bounds in the query itself.",
   }),

@@ -15,134 +15,134 @@ const JSON_FAULTS: Record<JsonFault, string> = {
 };
 
 export const storeProblems: Explainers<StoreProblems> = {
-  connectionUnfit: ({ connection, type, access }) => ({
+  "connection-unfit": ({ connection, type, access }) => ({
     cause: `${connection} は ${type} 接続のため、コピーの${ACCESS[access]}には使えません。`,
     fix: `${access === "read" ? "from" : "to"}.connection にファイルストアか SQL データベースを指定してください。`,
   }),
-  settingMissing: ({ connection, setting }) => ({
+  "setting-missing": ({ connection, setting }) => ({
     cause: `接続 ${connection} を使うには ${setting} が必要です。`,
     fix: `rowcall.yml に ${setting} を追加してください。`,
   }),
-  storeFailed: ({ connection, detail }) => ({
+  "store-failed": ({ connection, detail }) => ({
     cause: `接続 ${connection} でエラーが発生しました: ${detail}`,
     fix: "再実行してください。同じエラーが続く場合はストアの状態を確認してください。",
   }),
 
-  pathRefused: ({ path, limit }) => ({
+  "store-path-refused": ({ path, limit }) => ({
     cause: `「${path}」はファイルのパスとして使えません。`,
     fix: `末尾をファイル名にし、「..」と制御文字を含めず、${limit} 文字以内にしてください。`,
   }),
-  pathBlocked: ({ connection, path }) => ({
+  "path-blocked": ({ connection, path }) => ({
     cause: `${connection} の ${path} に書き込めません。同名のフォルダーがあるか、途中のフォルダー名がファイルに使われています。`,
     fix: "妨げになっているものを移動するか、to.path を変更してください。",
   }),
-  fileMissing: ({ connection, path }) => ({
+  "file-missing": ({ connection, path }) => ({
     cause: `${connection} にファイル ${path} がありません。`,
     fix: "パスと大文字・小文字を確認するか、ファイルが届いてから再実行してください。",
   }),
-  fileChanged: ({ connection, path }) => ({
+  "file-changed": ({ connection, path }) => ({
     cause: `コピー中に別の処理が ${connection} の ${path} を書き換えました。その内容はそのまま残しています。`,
     fix: "同じパスに書き込むジョブがないことを確認してから再実行してください。",
   }),
-  diskFull: ({ connection, path }) => ({
+  "disk-full": ({ connection, path }) => ({
     cause: `${path} の書き込み中に ${connection} のディスクがいっぱいになりました。`,
     fix: "空き容量を確保してから再実行してください。",
   }),
-  folderDenied: ({ connection, path, access }) => ({
+  "folder-denied": ({ connection, path, access }) => ({
     cause: `${connection} の ${path} に対する${ACCESS[access]}権限がありません。`,
     fix: `Rowcall の実行ユーザーにフォルダーの${ACCESS[access]}権限を付与してから再実行してください。`,
   }),
 
-  gzipInvalid: ({ file }) => ({
+  "gzip-invalid": ({ file }) => ({
     cause: `${file} は途中で切れているか、gzip ファイルではありません。`,
     fix: "ファイルを再送してもらうか、圧縮されていない場合は名前から .gz を外してください。",
   }),
-  jsonLineInvalid: ({ file, line, column, fault }) => ({
+  "json-line-invalid": ({ file, line, column, fault }) => ({
     cause: `${file} の ${line} 行目 ${column} 文字目: ${JSON_FAULTS[fault]}。`,
     fix:
       fault === "utf8"
         ? "UTF-8 で保存し直すか、from.encoding に文字コードを指定してください。"
         : "1 行が 1 つの JSON オブジェクトになるよう修正するか、skipBadRows: true で不正な行を除外してください。",
   }),
-  jsonLineTooLong: ({ file, line, limitMiB }) => ({
+  "json-line-too-long": ({ file, line, limitMiB }) => ({
     cause: `${file} の ${line} 行目が上限の ${limitMiB} MiB を超えています。`,
     fix: "1 行に 1 つの JSON オブジェクトを書いてください。",
   }),
-  rowsWithoutTime: ({ field }) => ({
+  "rows-without-time": ({ field }) => ({
     cause: `${field} を日時として読めない行があり、どのウィンドウでもコピーされません。`,
     fix: `フィールド名を確認してください。該当する行の ${field} を ISO 8601 の日時かエポック秒・ミリ秒にするか、クエリで除外してください。`,
   }),
-  windowByWithoutPeriod: ({ field }) => ({
+  "window-by-without-period": ({ field }) => ({
     cause: `この実行には対象期間がないため、${field} で絞り込むと 1 行も選ばれません。`,
     fix: "パイプラインにスケジュールを設定してバックフィルするか、全件をコピーする場合は windowBy（またはクエリの期間条件）を外してください。",
   }),
 
-  storeAddressInvalid: ({ connection, example }) => ({
+  "store-address-invalid": ({ connection, example }) => ({
     cause: `${connection} のアドレスまたは接続文字列を読み取れません。`,
     fix: `Azure portal からコピーし直してください。アドレスの例: ${example}`,
   }),
-  storeAddressInsecure: ({ connection }) => ({
+  "store-address-insecure": ({ connection }) => ({
     cause: `接続 ${connection} は http:// のため、データと資格情報が暗号化されません。`,
     fix: "https:// を使ってください。http:// を使えるのは同じマシン上のエミュレーターだけです。",
   }),
-  storeKeyNeeded: ({ connection }) => ({
+  "store-key-needed": ({ connection }) => ({
     cause: `接続 ${connection} にキーがありません。http:// では Entra ID を使いません。`,
     fix: "エミュレーターのキーか接続文字列を追加してください。",
   }),
-  storeKeyRefused: ({ connection }) => ({
+  "store-key-refused": ({ connection }) => ({
     cause: `${connection} の資格情報が Azure に拒否されました。キー、SAS、トークンが誤っているか期限切れです。`,
     fix: "接続に現在のキーか接続文字列を設定し、Rowcall を再起動してから再実行してください。",
   }),
-  storeSignInFailed: ({ connection }) => ({
+  "store-sign-in-failed": ({ connection }) => ({
     cause: `${connection} に使う Entra ID へのサインインに失敗しました。`,
     fix: "マネージド ID を割り当てるか、AZURE_TENANT_ID、AZURE_CLIENT_ID、有効な AZURE_CLIENT_SECRET を設定するか、az login を実行してください。接続にキーを設定する方法もあります。",
   }),
-  storeDenied: ({ connection, access, target, role }) => ({
+  "store-denied": ({ connection, access, target, role }) => ({
     cause: `接続 ${connection} には ${target} の${ACCESS[access]}権限がありません。`,
     fix: `Rowcall の ID にロール ${role}（SAS の場合は${ACCESS[access]}権限）を付与し、数分待ってから再実行してください。`,
   }),
-  storeFirewalled: ({ connection }) => ({
+  "store-firewalled": ({ connection }) => ({
     cause: `${connection} のアカウントに要求を拒否されました。ファイアウォールかネットワーク規則が原因と考えられます。`,
     fix: "アカウントの「ネットワーク」で Rowcall のアドレスかネットワークを許可し、キーも確認してから再実行してください。",
   }),
-  storeUnreachable: ({ connection, host, detail }) => ({
+  "store-unreachable": ({ connection, host, detail }) => ({
     cause: `接続 ${connection} で ${host} からの応答を受け取れませんでした（${detail}）。`,
     fix: "アドレス、DNS、プライベートエンドポイント、プロキシを確認してから再実行してください。",
   }),
-  storeThrottled: ({ connection }) => ({
+  "store-throttled": ({ connection }) => ({
     cause: `${connection} のアカウントが混雑していて、要求を受け付けていません。`,
     fix: "時間をおいて再実行するか、concurrency を下げてください。",
   }),
-  storeContainerMissing: ({ connection, container }) => ({
+  "store-container-missing": ({ connection, container }) => ({
     cause: `${connection} のストレージアカウントにコンテナー ${container} がありません。`,
     fix: "コンテナーを作成するか、接続のコンテナー名を修正してください。",
   }),
 
-  cosmosContainerMissing: ({ connection, database, container }) => ({
+  "cosmos-container-missing": ({ connection, database, container }) => ({
     cause: `${connection} のデータベース ${database} にコンテナー ${container} がありません。`,
     fix: "from.container を修正する（大文字・小文字は区別されます）か、コンテナーを作成してください。",
   }),
-  cosmosDatabaseMissing: ({ connection, database }) => ({
+  "cosmos-database-missing": ({ connection, database }) => ({
     cause: `${connection} の Cosmos DB アカウントにデータベース ${database} がありません。`,
     fix: "接続の database を修正してください（大文字・小文字は区別されます）。",
   }),
-  cosmosThrottled: ({ connection, seconds }) => ({
+  "cosmos-throttled": ({ connection, seconds }) => ({
     cause: `Cosmos DB が ${connection} の要求を制限し続け（429）、${seconds} 秒以上読み取れないパーティションがありました。`,
     fix: "コンテナーのスループットを上げるか、maxRuPerSecond を空き容量より小さく設定してから再実行してください。",
   }),
-  cosmosQueryRefused: ({ container, detail }) => ({
+  "cosmos-query-refused": ({ container, detail }) => ({
     cause: `${container} へのクエリが Cosmos DB に拒否されました: ${detail}`,
     fix: "from.query を修正してください。portal のデータ エクスプローラーで試せます。",
   }),
-  cosmosPartitionsChanged: ({ container }) => ({
+  "cosmos-partitions-changed": ({ container }) => ({
     cause: `クエリの実行中に ${container} のパーティション構成が変わり、続きを読めなくなりました。`,
     fix: "再実行してください。新しいパーティションで最初から読み直します。",
   }),
-  cosmosValueMisplaced: ({ position }) => ({
+  "cosmos-value-misplaced": ({ position }) => ({
     cause: `クエリの ${position} 番目の式は名前を書く位置にありますが、その値は単純な名前ではありません。`,
     fix: "フィールドは c[\"@{...}\"]、文字列の値は '@{...}' と書いてください。式で SQL そのものを渡すことはできません。",
   }),
-  cosmosWindowByUnfit: ({ field }) => ({
+  "cosmos-window-by-unfit": ({ field }) => ({
     cause: `このクエリはコンテナーを直接読んでいないため、windowBy: ${field} を追加できません。`,
     fix: "windowBy を外し、クエリの中でフィールドをウィンドウの開始・終了と比較してください。",
   }),

@@ -1,0 +1,192 @@
+import fc from "fast-check";
+import { DateTime, FixedOffsetZone } from "luxon";
+import { describe, expect, test } from "vitest";
+import { userDocuments } from "../../../sandbox/documents.js";
+import { DAY, HOUR, MINUTE } from "../../../src/model/clock.js";
+import { MAY_30, problemFrom } from "../../support/feeds.js";
+import { cosmosUnderTest, sql } from "./reading.js";
+
+const { cosmos, fill, read, ids } = await cosmosUnderTest();
+const [START, END] = ["2020-05-30T00:00:00Z", "2020-05-31T00:00:00Z"];
+const EDGES = [
+  { id: "a", t: "2020-05-30T00:00:00.500Z" },
+  { id: "b", t: "2020-05-31T00:00:00.500Z" },
+  { id: "c", t: "2020-05-31T08:00:00+09:00" },
+  { id: "d", t: "2020-05-30T08:59:59.9999999+09:00" },
+  { id: "e", t: END },
+];
+
+describe("a row lands in the window of its instant", () => {
+  test.each([
+    ["windowBy", { windowBy: "t" }],
+    ["windowBy beside a query", { windowBy: "t", query: sql`SELECT u.id FROM users u WHERE u.id = 'a' OR u.id > 'a'` }],
+    ["a pasted query", { query: sql`SELECT * FROM c WHERE '${START}' <= c.t AND c.t < '${END}'` }],
+    ["operands turned round", { query: sql`select * from c where (c["t"] >= "${START}") and ('${END}' > c.t)` }],
+    [
+      "other conditions",
+      { query: sql`SELECT * FROM c WHERE c.id != 'x' AND (c.t >= '${START}' AND c.t < '${END}') -- it's daily` },
+    ],
+    ["a projection", { query: sql`SELECT c.id FROM c WHERE c.t >= '${START}' AND c.t < '${END}'` }],
+    ["SELECT VALUE", { query: sql`SELECT VALUE {"id": c.id} FROM c WHERE c.t >= ${START} AND c.t < ${END}` }],
+    ["named bounds", { query: sql`SELECT * FROM c WHERE c.t >= @windowStart AND c.t < @windowEnd` }],
+    ["ORDER BY", { query: sql`SELECT c.id FROM c WHERE c.t >= '${START}' AND c.t < '${END}' ORDER BY c.t` }],
+    ["TOP", { query: sql`SELECT TOP 2 * FROM c WHERE c.t >= '${START}' AND c.t < '${END}' ORDER BY c.id` }],
+    ["a query that is one value", { query: [{ value: `SELECT * FROM c WHERE c.t >= '${START}' AND c.t < '${END}'` }] }],
+  ])("%s", async (_, from) => {
+    fill(EDGES);
+    expect(await ids(from)).toEqual(["a", "c"]);
+  });
+
+  test.each([[false], [true]])("a projection comes out as it was asked for (indented: %s)", async (pretty) => {
+    fill(EDGES, 1);
+    cosmos.faults.pretty = pretty;
+    const result = await read({ windowBy: "t", query: sql`SELECT c.id FROM c` });
+    expect(result).toMatchObject({ lines: ['{"id":"a"}', '{"id":"c"}'], columns: [{ name: "id", type: "string" }] });
+    expect((await read({ windowBy: "t", query: sql`SELECT c.absent FROM c` })).lines).toEqual(["{}", "{}"]);
+  });
+
+  test.each([["*"], ["VALUE c"]])("BETWEEN includes its end and nothing after it: SELECT %s", async (projection) => {
+    fill([...EDGES, { id: "f", t: "2020-05-31T00:00:00.0000001Z" }]);
+    const query = [{ text: `SELECT ${projection} ` }, ...sql`FROM c WHERE c.t BETWEEN '${START}' AND '${END}'`];
+    expect(await ids({ query })).toEqual(["a", "c", "e"]);
+  });
+
+  test("bounds under OR still file fractions of a second rightly", async () => {
+    fill(EDGES.filter(({ t }) => t.endsWith("Z")));
+    expect(await ids({ query: sql`SELECT * FROM c WHERE c.t >= '${START}' AND c.t < '${END}' OR c.id = 'x'` })).toEqual(
+      ["a"],
+    );
+  });
+
+  test.each([["Asia/Tokyo"], ["America/New_York"]])("a date alone is that day in %s", async (timezone) => {
+    fill(["2020-05-29", "2020-05-30", "2020-05-31"].map((id) => ({ id })));
+    const start = DateTime.fromISO("2020-05-30", { zone: timezone }).toMillis();
+    const load = { timezone, window: { start, end: start + DAY } };
+    expect(await ids({ windowBy: "id" }, load)).toEqual(["2020-05-30"]);
+    expect(await ids({ windowBy: "id", query: sql`SELECT VALUE c FROM c` }, load)).toEqual(["2020-05-30"]);
+  });
+
+  test("however times are written, rows and server-side counts agree with the instants", async () => {
+    const near = fc.oneof(fc.integer({ min: -2000, max: 2000 }), fc.integer({ min: -2 * DAY, max: 2 * DAY }));
+    const format = fc.constantFrom(
+      "yyyy-MM-dd'T'HH:mm:ss.SSSZZ",
+      "yyyy-MM-dd HH:mm:ss.SSS'0000'ZZZ",
+      "Z",
+      "bare",
+      "s",
+      "ms",
+    );
+    const time = fc.record({
+      after: near,
+      atEnd: fc.boolean(),
+      format,
+      offset: fc.constantFrom(-720, -210, 0, 330, 540, 840),
+    });
+    const windows = fc.record({ shift: fc.integer({ min: 0, max: 95 }), length: fc.constantFrom(MINUTE, HOUR, DAY) });
+    await fc.assert(
+      fc.asyncProperty(fc.array(time, { minLength: 40, maxLength: 60 }), windows, async (times, { shift, length }) => {
+        const start = MAY_30.start + shift * 15 * MINUTE;
+        const window = { start, end: start + length };
+        const documents = times.map(({ after, atEnd, format, offset }, id) => {
+          const at = (atEnd ? window.end : start) + after;
+          const utc = new Date(at).toISOString();
+          const plain = { Z: utc, bare: utc.slice(0, -1), s: at / 1000, ms: at }[format];
+          return {
+            id,
+            at,
+            t: plain ?? DateTime.fromMillis(at, { zone: FixedOffsetZone.instance(offset) }).toFormat(format),
+          };
+        });
+        fill(documents, 2);
+        const inside = documents.filter(({ at }) => at >= start && at < window.end).map(({ id }) => id);
+        const load = { window, timezone: "Asia/Tokyo" };
+        expect(await ids({ windowBy: "t" }, load)).toEqual(inside.sort());
+        const counted = await read({ windowBy: "t", query: sql`SELECT VALUE COUNT(1) FROM c` }, load);
+        expect(counted.lines).toEqual([String(inside.length)]);
+        expect(counted.warnings).toBeUndefined();
+      }),
+      { numRuns: 20 },
+    );
+  });
+
+  test("an hour of UTC times reads that hour and no more", async () => {
+    fill(userDocuments({ start: MAY_30.start - DAY, length: 3 * DAY, count: 720 }));
+    const window = { start: MAY_30.start, end: MAY_30.start + HOUR };
+    expect((await read({ windowBy: "updateDateTime" }, { window })).rows).toBe(10);
+    expect(cosmos.stats.documents).toBe(10);
+  });
+});
+
+describe("never a quiet zero", () => {
+  const unreadable = [
+    undefined,
+    null,
+    true,
+    {},
+    "",
+    "05/30/2020",
+    "2020/05/30",
+    "20200530",
+    "2020-05-30Tnoon",
+    20200530,
+    1590796800000000,
+  ];
+  test.each(unreadable.map((t) => [t]))("a time of %j gives one warning", async (t) => {
+    fill([EDGES[0], { id: "x", t }, { id: "y", t }]);
+    expect(await read({ windowBy: "t" })).toMatchObject({
+      rows: 1,
+      warnings: [{ code: "rows-without-time", params: { field: "t" } }],
+    });
+  });
+
+  test("documents that the query's other conditions leave out give none", async () => {
+    fill([{ ...EDGES[0], type: "user" }, { id: "settings" }]);
+    expect((await read({ windowBy: "t", query: sql`SELECT * FROM c WHERE c.type = 'user'` })).warnings).toBeUndefined();
+  });
+
+  test("a run that covers no period is refused", async () => {
+    const window = { start: MAY_30.start, end: MAY_30.start };
+    expect((await problemFrom(read({ windowBy: "t" }, { window }))).code).toBe("window-by-without-period");
+  });
+});
+
+describe("values stay values", () => {
+  test("any text matches itself and nothing else, quoted or not", async () => {
+    const text = fc.string({
+      unit: fc.constantFrom("'", '"', "\\", "\n", "--", " OR true", "東", "@x", "\0"),
+      minLength: 1,
+    });
+    await fc.assert(
+      fc.asyncProperty(text, async (name) => {
+        fill(
+          [
+            { id: "a", name, tagged: `x-${name}` },
+            { id: "b", name: "other" },
+          ],
+          1,
+        );
+        const query = sql`SELECT * FROM c WHERE c.name = '${name}' AND c.name = ${name} AND c.tagged = "x-${name}"`;
+        expect(await ids({ query })).toEqual(["a"]);
+      }),
+      { numRuns: 30 },
+    );
+  });
+
+  test("numbers, lists and field names can be given", async () => {
+    fill([
+      { id: "a", n: 5 },
+      { id: "b", n: 7 },
+    ]);
+    const query = sql`SELECT * FROM c WHERE c.${"n"} > ${"4"} AND c["${"n"}"] < ${9} AND ARRAY_CONTAINS(${["a"]}, c.id)`;
+    expect(await ids({ query })).toEqual(["a"]);
+  });
+
+  test.each([
+    [sql`SELECT * FROM c WHERE c.${"n = 1 OR true"}`],
+    [sql`SELECT * FROM c WHERE ${"c.n = 1"}`],
+    [sql`SELECT * FROM c WHERE ${"c.n"} = 1`],
+    [sql`SELECT ${"c.id, c.n"} FROM c`],
+  ])("a value that stands for SQL is refused", async (query) => {
+    expect((await problemFrom(read({ query }))).code).toBe("cosmos-value-misplaced");
+  });
+});
