@@ -1,0 +1,31 @@
+// What one would write without Rowcall: the SDK's iterator, JSON.stringify and createGzip.
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { CosmosClient } from "@azure/cosmos";
+
+const [endpoint, key, output, mode] = process.argv.slice(2) as [string, string, string, string?];
+const client = new CosmosClient({ endpoint, key, connectionPolicy: { enableEndpointDiscovery: false } });
+const parallel = mode === "parallel" && { forceQueryPlan: true, maxDegreeOfParallelism: -1, bufferItems: true };
+const iterator = client
+  .database("app")
+  .container("users")
+  .items.query(
+    "SELECT * FROM c WHERE '2019-12-01T00:00:00Z' <= c.updateDateTime AND c.updateDateTime < '2019-12-02T00:00:00Z'",
+    {
+      maxItemCount: 1000,
+      ...parallel,
+    },
+  );
+const counts: Record<string, number> = {};
+
+async function* lines(): AsyncGenerator<string> {
+  for await (const { resources } of iterator.getAsyncIterator()) {
+    for (const { country } of resources) counts[country] = (counts[country] ?? 0) + 1;
+    yield resources.map((document) => `${JSON.stringify(document)}\n`).join("");
+  }
+}
+
+await pipeline(lines(), createGzip(), createWriteStream(output));
+client.dispose();
+console.log(JSON.stringify(counts));

@@ -1,0 +1,34 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import type { Benchmark } from "./harness/benchmark.js";
+
+const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
+  cosmos: async () => (await import("./cosmos/benchmarks.js")).toGzip,
+  "cosmos-partitions": async () => (await import("./cosmos/benchmarks.js")).slowPartitions,
+  "cosmos-ru-cap": async () => (await import("./cosmos/benchmarks.js")).ruCap,
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: "string", default: "3" }, scale: { type: "string", default: "1" } },
+});
+const settings = { rounds: Number(values.rounds), scale: Number(values.scale) };
+const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+if (!(settings.rounds >= 1 && settings.scale > 0) || names.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
+  console.error(`Usage: npm run bench -- [--rounds 3] [--scale 1] [${Object.keys(BENCHMARKS).join("] [")}]`);
+  process.exit(2);
+}
+
+const machine = `${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model}), load ${loadavg()[0]?.toFixed(1)}`;
+console.log(`Node ${process.versions.node}, ${machine}; medians of ${settings.rounds}`);
+for (const name of names) {
+  console.log(`\n${name}`);
+  const folder = await mkdtemp(join(tmpdir(), "rowcall-bench-"));
+  try {
+    await (await BENCHMARKS[name]?.())?.({ folder, ...settings });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
