@@ -4,7 +4,7 @@ import { type Forecast, forecast, logRatio, quietestOf } from "./forecast.js";
 import { holidayDuring } from "./holidays.js";
 import { median } from "./median.js";
 import type { Moment } from "./moment.js";
-import { precedentsFor } from "./precedents.js";
+import { recurrences } from "./precedents.js";
 import { isOutage, rangeOf, STRICTNESS } from "./range.js";
 import type { Assessment, Series } from "./series.js";
 import type { Excuse, Sensitivity, Verdict } from "./verdict.js";
@@ -39,6 +39,7 @@ export function assess(series: Series, value: string | null, actual: number, giv
   const visits = pattern.visits[moment.main.index] ?? 0;
   const isSettled = pattern.windows >= SETTLED_WINDOWS && visits >= (moment.hour === null ? 1 : 2);
   const { low, high } = rangeOf(series.temperament, made, moment, sensitivity, isSettled);
+  const isHigh = high !== null && count > high;
   const isJudged = pattern.windows >= FEWEST_WINDOWS;
   const quiet: Verdict = {
     value,
@@ -47,18 +48,18 @@ export function assess(series: Series, value: string | null, actual: number, giv
     actual,
     expected: pattern.windows > 0 ? Math.round(made.expected) : null,
     low: isJudged ? low : null,
-    high: isSettled ? high : null,
+    high,
     continuing: false,
   };
   const isWatched = isJudged && sensitivity !== "off" && Math.max(count, made.expected) >= given.minRows;
-  const outside = isWatched && (count < low || (isSettled && count > high));
+  const outside = isWatched && (count < low || isHigh);
   if (!outside) return { verdict: quiet, made, outside };
   if (isLesson(series, moment, count)) return { verdict: { ...quiet, flag: "warming" }, made, outside };
 
   const excuse = excuseFor(series, value, count, made, given);
   const severity = !excuse && isSevere(value, count, made, given, visits) ? "severe" : "mild";
   const continuing = isOldNews(series.episode, count, made.usual, severity);
-  const flag = count > high ? "spike" : count === 0 && value !== null ? "vanished" : "drop";
+  const flag = isHigh ? "spike" : count === 0 && value !== null ? "vanished" : "drop";
   const verdict: Verdict = { ...quiet, flag, severity, continuing };
   return { verdict: excuse ? excused(verdict, excuse, made) : verdict, made, outside };
 }
@@ -111,6 +112,6 @@ function excuseFor(
   const mayRest = departure < 0 && (!isOutage(count, made) || quietestOf(pattern, moment) < usual / 2);
   const name = mayRest && ((value && holidayDuring(value, period)) || (holidays && holidayDuring(holidays, period)));
   if (name) return { kind: "holiday", name };
-  const precedent = precedentsFor(precedents, moment.day).find((past) => isWithin(past.departure));
+  const precedent = recurrences(precedents, moment).find((past) => isWithin(past.departure));
   return precedent && { kind: precedent.kind };
 }

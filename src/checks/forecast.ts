@@ -38,7 +38,8 @@ export interface Forecast extends Readonly<Record<Side, number>> {
 /** Added to both sides of a ratio, so that 1 row against 2 is no news. */
 const PADDING = 2;
 /** The relative noise that stays however large the count. */
-const STEADY_NOISE = 0.15;
+const STEADY_NOISE = 0.12;
+const TELLING_ROWS = 30;
 const LEAST_VARIANCE = 0.01;
 
 // How fast each part forgets.
@@ -49,12 +50,13 @@ const SPREAD_DAYS = 7;
 const UNREST_RATE = 0.03;
 
 // An error teaches no more than one of this many standard errors would.
-const PATTERN_CLIP = 1.5;
+const PATTERN_CLIP = 1.3;
 const SPREAD_CLIP = 4;
+const OUTAGE_CLIP = 2;
 const CARRY_CLIP = 8;
 
 // How much of the last errors, and of the correction, counts as further uncertainty.
-const JOLT_SHARE = 0.5;
+const JOLT_SHARE = 0.6;
 const CARRY_SHARE = 0.3;
 /** How much an error on one side says about the other. */
 const OTHER_SIDE = 0.1;
@@ -163,7 +165,8 @@ export function learnPattern(pattern: Pattern, moment: Moment, made: Forecast, c
   const error = clippedError(count, made, CARRY_CLIP);
   pattern.carryProduct += rate * (pattern.carry * departure - pattern.carryProduct);
   pattern.carrySquare += rate * (pattern.carry ** 2 - pattern.carrySquare);
-  pattern.carry = correction + error;
+  // A few rows at night say little about the morning.
+  pattern.carry = correction + (error * (made.expected + PADDING)) / (made.expected + PADDING + TELLING_ROWS);
   pattern.jolt = Math.sqrt((error ** 2 + pattern.jolt ** 2) / 2);
 }
 
@@ -172,9 +175,9 @@ function memoryRate({ windows }: Pattern, { pace }: Moment): number {
   return Math.max(3 / (windows + 3), Math.min(1 / SPREAD_WINDOWS, pace / (SPREAD_DAYS * DAY)));
 }
 
-export function learnSpread(pattern: Pattern, moment: Moment, made: Forecast, count: number): void {
+export function learnSpread(pattern: Pattern, moment: Moment, made: Forecast, count: number, isOutage: boolean): void {
   const { variance, windows } = pattern;
-  const error = clippedError(count, made, SPREAD_CLIP);
+  const error = clippedError(count, made, isOutage ? OUTAGE_CLIP : SPREAD_CLIP);
   const [side, other]: [Side, Side] = error < 0 ? ["below", "above"] : ["above", "below"];
   const surprise = (error / made[side]) ** 2;
   const seen = Math.max(LEAST_VARIANCE, variance[side] * surprise);

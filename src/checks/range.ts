@@ -19,39 +19,43 @@ export interface Temperament {
 /** Counts from `low` to `high` pass. */
 export interface Range {
   readonly low: number;
-  readonly high: number;
+  readonly high: number | null;
 }
 
 export const STRICTNESS = { off: 1, low: 1.4, normal: 1, high: 0.6 } satisfies Record<Sensitivity, number>;
 
 /** Less than this share of the expected rows is an outage rather than a quiet day. */
-const OUTAGE_SHARE = 0.15;
+const OUTAGE_SHARE = 0.13;
 const OUTAGE_ERRORS = 3;
 
 /** The steadiest series must still fall or rise by these factors. */
-const LEAST_DROP = 1.5;
+const LEAST_DROP = 1.55;
 const LEAST_RISE = 1.4;
 /** The range widens by this many times the variance, up to `MOST_ERRORS` standard errors. */
-const VARIANCE_WEIGHT = 5.2;
+const VARIANCE_WEIGHT = 5;
 const MOST_ERRORS = 6;
 
 /** With fewer rows expected, only a change of `FEW_ROWS_ERRORS` standard errors, or vanishing, is news. */
 const FEW_ROWS = 20;
-const FEW_OUTAGE_ERRORS = 8;
-const RISE_WEIGHT = 5.2;
+
 const FEW_ROWS_ERRORS = 8;
 const RELIABLE_DAYS = 21;
 const RELIABLE_ROWS = 7;
 const OFTEN_ABSENT = 0.12;
 
-const CAUTION_STEP = 0.04;
-const LEAST_CAUTION = 0.8;
+const CAUTION_STEP = 0.06;
+const LEAST_CAUTION = 0.75;
 /** Caution holds still when this share of windows leaves the range. */
-const TOLERATED_SHARE = 0.006;
-const BURST_WEIGHT = 3;
+const TOLERATED_SHARE = 0.004;
+const BURST_WEIGHT = 10;
 
 export function isOutage(count: number, { expected }: Forecast): boolean {
   return count < OUTAGE_SHARE * expected;
+}
+
+/** Rows where next to none are usual. They raise nothing, but may show that the season was learned wrong. */
+export function isAwakening(count: number, { usual }: Forecast): boolean {
+  return count >= FEW_ROWS && usual < OUTAGE_SHARE * count;
 }
 
 export function newTemperament(): Temperament {
@@ -66,7 +70,7 @@ function isYearEnd(day: number): boolean {
 
 /** While a series is still learning, only an outage falls outside. */
 export function rangeOf(
-  { peak, absence, streak, caution }: Temperament,
+  { peak, absence, chances, streak, caution }: Temperament,
   made: Forecast,
   { day }: Moment,
   sensitivity: Sensitivity,
@@ -76,23 +80,22 @@ export function rangeOf(
   const strictness = STRICTNESS[sensitivity];
   const isFew = expected < FEW_ROWS;
   const reach = (side: Side, least: number, wariness: number): number => {
-    const noise = Math.min(
-      (side === "above" ? RISE_WEIGHT : VARIANCE_WEIGHT) * (made[side] * caution[side] * wariness) ** 2,
-      MOST_ERRORS * made[side],
-    );
+    const noise = Math.min(VARIANCE_WEIGHT * (made[side] * caution[side] * wariness) ** 2, MOST_ERRORS * made[side]);
     return strictness * Math.max(Math.log(least) + noise, isFew ? FEW_ROWS_ERRORS * made[side] : 0);
   };
-  const outageErrors = strictness * (isFew ? FEW_OUTAGE_ERRORS : OUTAGE_ERRORS);
+  const outageErrors = strictness * (isFew ? FEW_ROWS_ERRORS : OUTAGE_ERRORS);
   const low = Math.max(
     Math.min(OUTAGE_SHARE * expected, shifted(expected, -outageErrors * made.below)),
     isSettled ? shifted(Math.min(expected, usual), -reach("below", LEAST_DROP, isYearEnd(day) ? 3 : 1)) : 0,
-    streak >= RELIABLE_DAYS * DAY && expected >= RELIABLE_ROWS ? 1 : 0,
+    streak >= RELIABLE_DAYS * DAY && expected >= RELIABLE_ROWS && usual < 2 * FEW_ROWS ? 1 : 0,
   );
   const high = Math.max(
     Math.min(shifted(Math.max(expected, usual), reach("above", LEAST_RISE, 1)), 5 * Math.max(peak, expected)),
     isFew ? Math.max(FEW_ROWS, 1.5 * peak) : 0,
   );
-  return { low: absence > OFTEN_ABSENT ? 0 : Math.ceil(low), high: Math.floor(high) };
+  // What is nearly always empty has no size to exceed.
+  const isDormant = streak === 0 && chances < 3;
+  return { low: absence > OFTEN_ABSENT ? 0 : Math.ceil(low), high: isDormant || !isSettled ? null : Math.floor(high) };
 }
 
 /** For windows that do not merely continue earlier trouble. */

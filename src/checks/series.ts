@@ -12,7 +12,7 @@ import {
 } from "./forecast.js";
 import type { Moment, Season } from "./moment.js";
 import { type Precedent, remember } from "./precedents.js";
-import { isOutage, learnTemperament, newTemperament, type Temperament } from "./range.js";
+import { isAwakening, isOutage, learnTemperament, newTemperament, type Temperament } from "./range.js";
 import { isAlarm, type Verdict } from "./verdict.js";
 
 /** All that is kept about a step's total, or about one counted value. */
@@ -61,9 +61,9 @@ export function absorb(series: Series, moment: Moment, assessment: Assessment): 
   }
 
   const departure = logRatio(count, made.usual);
-  if (outside && verdict.flag !== "warming") series.precedents = remember(series.precedents, moment.day, departure);
+  if (outside && verdict.flag !== "warming") series.precedents = remember(series.precedents, moment, departure);
   if (pattern.windows > 0 && !verdict.continuing && !verdict.excuse) {
-    learnSpread(pattern, moment, made, count);
+    learnSpread(pattern, moment, made, count, outside && isOutage(count, made));
     learnTemperament(series.temperament, moment, made, count, outside);
   }
   const habit = habitOf(series, moment, assessment);
@@ -100,6 +100,7 @@ function habitOf(series: Series, moment: Moment, { verdict, made, outside }: Ass
   series.lastVisit = visit;
   const isUnseen = !pattern.visits[main.index];
   if (outside ? verdict.flag === "warming" : isUnseen && !verdict.excuse) return main;
+  if (!outside && pattern.visits[main.index] === 1 && isAwakening(verdict.actual, made)) return main;
   if (!isNewVisit) return undefined;
   if (verdict.excuse?.kind === "marked" && !episode && taught?.season === main.index && at < taught.until) return main;
 
@@ -108,7 +109,7 @@ function habitOf(series: Series, moment: Moment, { verdict, made, outside }: Ass
   for (const season of moment.seasons.filter(({ period }) => period > HOUR)) {
     const before = strikes[season.index] ?? 0;
     // Trouble that fills the whole day, or week, is not a habit of one hour or weekday.
-    const isStrike = outside && at - (episode?.since ?? at) < season.period / 2;
+    const isStrike = (outside || isAwakening(verdict.actual, made)) && at - (episode?.since ?? at) < season.period / 2;
     const now = isStrike ? (before * direction > 0 ? before : 0) + direction : 0;
     if (Math.abs(now) >= STRIKES) habit ??= season;
     if (now !== before) put(strikes, season.index, habit ? 0 : now);

@@ -230,6 +230,12 @@ describe("trouble that lasts", () => {
     expect(findingsIn(run(70, (_, date) => about(date.getUTCDay() === 3 ? 20 : 1000)))).toHaveLength(3);
   });
 
+  test("a weekday that was empty in the first week is learned again in the second", () => {
+    const line = timeline();
+    expect(findingsIn(line.run(16, (day) => (day === 2 ? 0 : 1000)))).toEqual([]);
+    expect(line.next(0).findings).toMatchObject([{ expected: 1000 }]);
+  });
+
   test.each([0, 2])("a huge load on day %i of a new pipeline does not become the standard", (loadDay) => {
     const about = noise();
     expect(findingsIn(timeline().run(40, (day) => (day === loadDay ? 2_000_000 : about(1000))))).toEqual([]);
