@@ -1,9 +1,13 @@
 import { presentHelp } from "../../blocks/help.js";
+import { ack } from "./ack.js";
+import { audit } from "./audit.js";
 import { backfill } from "./backfill.js";
 import { cancel } from "./cancel.js";
 import type { Command, Query } from "./command.js";
+import { mute, unmute } from "./mute.js";
 import { pause, resume } from "./pause.js";
 import { rerun } from "./rerun.js";
+import { resolve } from "./resolve.js";
 import { run } from "./run.js";
 import { status } from "./status.js";
 
@@ -14,4 +18,18 @@ const help: Query = {
 };
 
 /** The same in Slack and in a shell, in the order that `help` lists them. */
-export const COMMANDS: readonly Command[] = [status, rerun, backfill, run, cancel, pause, resume, help];
+export const COMMANDS: readonly Command[] = [
+  status,
+  rerun,
+  backfill,
+  run,
+  cancel,
+  pause,
+  resume,
+  ack,
+  resolve,
+  mute,
+  unmute,
+  audit,
+  help,
+];

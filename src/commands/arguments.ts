@@ -12,6 +12,8 @@ export interface Arguments {
 
 /** `usage` shows each option as `[--all]` or, if it takes a value, as `[--step S]`. */
 export function parseArguments(words: readonly string[], usage: string): Arguments {
+  // A note is free text, whatever dashes it holds.
+  if (usage.includes("[note...]")) return { positional: words, options: new Map(), assignments: {}, usage };
   const takesValue = new Map(
     [...usage.matchAll(/\[--([\w-]+)( [^\]]+)?\]/g)].map(([, name, value]) => [name, Boolean(value)]),
   );

@@ -1,6 +1,7 @@
-import type { Config } from "../config/config.js";
-import { type Problem, problem } from "../model/problem.js";
+import type { Moment } from "../ledger/context.js";
+import { fail } from "../model/problem.js";
 import type { ActorId } from "../model/request.js";
+import { knownPipelines, pipelineNamed } from "../views/pipelines.js";
 
 export interface Actor {
   readonly id: ActorId;
@@ -11,10 +12,37 @@ export interface Actor {
   readonly groups: readonly string[];
 }
 
-/** Why this person may not change anything, if there is a reason. Whoever has a shell already has the keys. */
-export function refusalToChange({ id, via, groups }: Actor, { slack }: Config): Problem | undefined {
-  if (via === "shell") return undefined;
-  const operators = slack?.operators ?? [];
-  if (operators.length === 0) return problem("no-operators", { user: id });
-  return [id, ...groups].some((each) => operators.includes(each)) ? undefined : problem("not-operator", { user: id });
+/** Whoever has a shell already has the keys. */
+function isAmong({ id, via, groups }: Actor, operators: readonly string[] = []): boolean {
+  return via === "shell" || [id, ...groups].some((each) => operators.includes(each));
+}
+
+/** The users and groups who may change anything at all. */
+export async function allOperators(moment: Moment): Promise<string[]> {
+  const ofPipelines = (await knownPipelines(moment)).flatMap(({ settings }) => settings.operators);
+  return [...new Set([...(moment.config.slack?.operators ?? []), ...ofPipelines])];
+}
+
+/** Refuses someone who may change nothing, before their command is looked into. */
+export async function requireAnyOperator(moment: Moment, actor: Actor): Promise<void> {
+  if (isAmong(actor, moment.config.slack?.operators)) return;
+  const operators = await allOperators(moment);
+  if (!isAmong(actor, operators)) fail(operators.length === 0 ? "no-operators" : "not-operator", { user: actor.id });
+}
+
+/** A pipeline's operators come in addition to `slack.operators`, who alone may change what belongs to no pipeline. */
+export async function requireOperator(
+  moment: Moment,
+  actor: Actor,
+  pipelines: readonly string[],
+  anyOne = false,
+): Promise<void> {
+  if (isAmong(actor, moment.config.slack?.operators)) return;
+  if (pipelines.length === 0) fail("not-operator", { user: actor.id });
+  const barred: string[] = [];
+  for (const name of pipelines) {
+    if (!isAmong(actor, (await pipelineNamed(moment, name)).settings.operators)) barred.push(name);
+  }
+  if (barred[0] !== undefined && (!anyOne || barred.length === pipelines.length))
+    fail("not-operator-of", { user: actor.id, pipeline: barred[0] });
 }

@@ -39,6 +39,8 @@ export interface Adjusted {
   readonly doc: Doc;
   /** The pipelines that it concerned. If the actor may not change them all, the transaction is undone. */
   readonly pipelines: readonly string[];
+  /** An operator of any one of them may do it. */
+  readonly anyOperator?: boolean;
 }
 
 /** Changes the ledger alone, at once. The dispatcher runs it in a transaction, authorises it and audits it. */

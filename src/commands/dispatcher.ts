@@ -8,8 +8,10 @@ import type { Request } from "../model/request.js";
 import { joinWords } from "../model/words.js";
 import { COMMANDS } from "./all.js";
 import { parseArguments } from "./arguments.js";
-import { type Actor, refusalToChange } from "./authorise.js";
+import { type Actor, requireAnyOperator, requireOperator } from "./authorise.js";
 import type { Command, Shown, Turn } from "./command.js";
+import { hasWork, pipelineOf } from "./orders.js";
+import { RateLimit } from "./rate-limit.js";
 import type { Reply } from "./reply.js";
 import { type Asked, adjust, confirm, type Deal, decline, type Engines, repeat, submit } from "./requests.js";
 
@@ -34,6 +36,8 @@ function commandNamed(word: string, voice: Voice): Command {
 
 /** The one way in, from Slack and from a shell: parse, authorise, plan, confirm, audit. It never throws. */
 export class Dispatcher {
+  private readonly rateLimit = new RateLimit();
+
   constructor(
     private readonly context: Context,
     /** Loaded on first use, so that a query starts quickly. */
@@ -88,14 +92,14 @@ export class Dispatcher {
       this.dealing(actor, voice, async (deal) => {
         const request = await deal.store.requests.get(requestId);
         if (!request || request.state === "dropped") fail("request-gone", {});
+        await requireOperator(deal, actor, request.plans.filter(hasWork).map(pipelineOf));
         return request.state === "proposed" ? answer(deal, request) : repeat(deal, request);
       }),
     );
   }
 
   private async dealing(actor: Actor, voice: Voice, work: (deal: Deal) => Promise<Reply>): Promise<Reply> {
-    const refusal = refusalToChange(actor, this.context.config);
-    if (refusal) throw new ProblemError(refusal);
+    await requireAnyOperator(momentOf(this.context), actor);
     const engines = await this.engines();
     return this.context.ledger.transaction((store) =>
       work({ ...momentOf(this.context, store), voice, engines, actor }),
@@ -106,6 +110,7 @@ export class Dispatcher {
     const { config, log } = this.context;
     const voice = voiceFor(config, actor.via);
     try {
+      if (actor.via === "slack") this.rateLimit.count(actor.id, this.context.clock.now());
       if (!actor.isMember) fail("not-member", {});
       return await work(voice);
     } catch (error) {

@@ -5,6 +5,10 @@ export function refOf({ id, start, end, address }: WindowRef): WindowRef {
   return { id, start, end, address };
 }
 
+export function pipelineOf({ order }: Plan): string {
+  return order.pipeline;
+}
+
 export function hasWork({ order, items }: Plan): boolean {
   return items.length > 0 || order.kind === "pause" || order.kind === "resume";
 }

@@ -7,10 +7,11 @@ import type { PlanView } from "../model/views/request.js";
 import { pipelineNamed } from "../views/pipelines.js";
 import { describePlan } from "../views/plan.js";
 import type { Arguments } from "./arguments.js";
-import type { Actor } from "./authorise.js";
+import { type Actor, requireOperator } from "./authorise.js";
 import type { Adjustment, Turn } from "./command.js";
-import { hasWork, isWithin, needsConfirming } from "./orders.js";
+import { hasWork, isWithin, needsConfirming, pipelineOf } from "./orders.js";
 import type { Reply } from "./reply.js";
+import { beginRollout, withPacing } from "./rollout.js";
 
 export type Engines = Readonly<Partial<Record<EngineKind, Engine<Store>>>>;
 
@@ -54,7 +55,12 @@ function audit({ store, now, actor }: Deal, { id, command }: Request, outcome: A
 async function propose(deal: Deal, request: Request, changed = false): Promise<Reply> {
   const { id: requestId, plans } = request;
   const proposal = { kind: kindOf(request), plans: await describeAll(deal, plans), requestId, changed };
-  return { outcome: "proposed", doc: presentProposal(proposal, deal.voice), requestId, plans };
+  return {
+    outcome: "proposed",
+    doc: withPacing(presentProposal(proposal, deal.voice), plans, deal.voice),
+    requestId,
+    plans,
+  };
 }
 
 async function apply(deal: Deal, request: Request): Promise<Reply> {
@@ -63,13 +69,14 @@ async function apply(deal: Deal, request: Request): Promise<Reply> {
   const kind = kindOf(request);
   const doc = presentBegun(kind, await describeAll(deal, plans), deal.voice);
   const windowIds: number[][] = [];
-  for (const plan of plans.filter(hasWork))
+  const probe = await beginRollout(deal, request);
+  for (const plan of probe ? [probe] : plans.filter(hasWork))
     windowIds.push(await (await engineOf(deal, plan.order)).apply(plan, store, requestId, now));
   await store.requests.follow(requestId, windowIds.flat());
-  const batch = kind === "backfill" || (kind === "rerun" && windowIds.flat().length > 1);
+  const batch = kind === "backfill" || (kind === "rerun" && !probe && windowIds.flat().length > 1);
   await store.requests.update(requestId, { state: "applied", batch, actor: deal.actor.id, plans, createdAt: now });
   await audit(deal, request, "applied");
-  return { outcome: "applied", doc, requestId, plans };
+  return { outcome: "applied", doc: withPacing(doc, plans, deal.voice), requestId, plans };
 }
 
 async function nothingToDo(deal: Deal, kind: Order["kind"], plans: readonly Plan[]): Promise<Reply> {
@@ -86,6 +93,7 @@ export function repeat(deal: Deal, request: Request): Promise<Reply> | Reply {
 export async function submit(deal: Deal, { kind, command, key, orders, answer }: Asked): Promise<Reply> {
   const plans = await planAll(deal, orders);
   if (!plans.some(hasWork)) return nothingToDo(deal, kind, plans);
+  await requireOperator(deal, deal.actor, plans.filter(hasWork).map(pipelineOf));
   if (answer === "dry")
     return {
       outcome: "shown",
@@ -113,7 +121,8 @@ export async function adjust(
   asked: Pick<Asked, "command" | "key">,
 ): Promise<Reply> {
   const { store, actor, now } = deal;
-  const { doc } = await adjustment.act(args, deal, actor.id);
+  const { doc, pipelines, anyOperator } = await adjustment.act(args, deal, actor.id);
+  await requireOperator(deal, actor, pipelines, anyOperator);
   const applied = { actor: actor.id, plans: [], state: "applied", batch: false, createdAt: now } as const;
   const request = await store.requests.add({ ...asked, ...applied });
   await audit(deal, request, "applied");
@@ -138,6 +147,7 @@ export async function confirm(deal: Deal, request: Request): Promise<Reply> {
     await deal.store.requests.update(request.id, { state: "dropped", key: null });
     return nothingToDo(deal, kindOf(request), plans);
   }
+  await requireOperator(deal, deal.actor, plans.filter(hasWork).map(pipelineOf));
   if (isWithin(plans, request.plans)) return apply(deal, { ...request, plans });
   await deal.store.requests.update(request.id, { plans });
   return propose(deal, { ...request, plans }, true);

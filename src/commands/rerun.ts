@@ -4,6 +4,7 @@ import { needsRepair } from "../model/status.js";
 import type { KnownPipeline } from "../views/pipelines.js";
 import { selectWindows } from "../views/select-windows.js";
 import type { Instruction, Turn } from "./command.js";
+import { incidentOrders } from "./incident-orders.js";
 import { refOf } from "./orders.js";
 import { readTarget, requireWindows } from "./target.js";
 
@@ -17,8 +18,9 @@ async function openFailures({ store }: Turn, pipeline: KnownPipeline): Promise<W
 
 export const rerun: Instruction = {
   name: "rerun",
-  usage: "[window] [pipeline] [--step S] [--all] [--allow-fewer]",
+  usage: "[window] [pipeline] [--step S] [--all] [--allow-fewer] [--incident N]",
   async orders(args, turn) {
+    if (args.options.has("incident")) return incidentOrders(args, turn);
     const { pipelines, pipeline, when } = await readTarget(args, turn);
     const all = args.options.has("all");
     if (all && !when) fail("usage-wrong", { usage: `${turn.voice.command} rerun <window> [pipeline] --all` });

@@ -1,6 +1,16 @@
-import type { Insertable } from "kysely";
-import type { Incident } from "../model/finding.js";
+import { type Insertable, sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { Finding, Incident } from "../model/finding.js";
+import type { WindowRecord } from "../model/records.js";
+import type { ActorId } from "../model/request.js";
 import type { Db, Tables } from "./tables.js";
+
+export interface NamedWindow extends Omit<WindowRecord, "event" | "counts" | "updatedAt"> {
+  /** Its latest run. */
+  readonly runId: number | null;
+}
+
+const RECENT_FINDINGS = 20;
 
 export class Incidents {
   constructor(private readonly db: Db) {}
@@ -22,10 +32,112 @@ export class Incidents {
   }
 
   openWithKey(key: string): Promise<Incident | undefined> {
-    return this.all.where("key", "=", key).where("closedAt", "is", null).executeTakeFirst();
+    return this.stillOpen.where("key", "=", key).executeTakeFirst();
   }
 
   open(): Promise<Incident[]> {
-    return this.all.where("closedAt", "is", null).orderBy("key").execute();
+    return this.stillOpen.orderBy("key").execute();
+  }
+
+  /** The open ones that took in this cause since then, newest first. */
+  causedBy(cause: string, since: Instant): Promise<Incident[]> {
+    return this.stillOpen.where("cause", "=", cause).where("troubleAt", ">=", since).orderBy("id", "desc").execute();
+  }
+
+  due(timer: "gatherAt" | "remindAt" | "escalateAt", now: Instant): Promise<Incident[]> {
+    return this.stillOpen.where(timer, "<=", now).orderBy("id").execute();
+  }
+
+  /** The open ones that still have trouble in this pipeline or factory. */
+  about(scope: "pipeline" | "factory", name: string): Promise<Incident[]> {
+    const theirs = this.unsettled.select("incidentId").where(`findings.${scope}`, "=", name);
+    return this.stillOpen
+      .where("id", "in", theirs.where("incidentId", "in", this.openIds))
+      .orderBy("id")
+      .execute();
+  }
+
+  /** The findings that keep it open, oldest first. */
+  outstanding(id: number, limit?: number): Promise<Finding[]> {
+    const query = this.unsettled.selectAll("findings").where("incidentId", "=", id);
+    return (limit === undefined ? query.orderBy("findings.id") : query.limit(limit)).execute();
+  }
+
+  /** Whether it has had this kind of trouble with this step and value, before the given finding. */
+  async hasSeen(id: number, { id: findingId, kind, step, value, problem }: Finding): Promise<boolean> {
+    const alike = await this.db
+      .selectFrom("findings")
+      .select("problem")
+      .where("incidentId", "=", id)
+      .where("id", "!=", findingId)
+      .where("kind", "=", kind)
+      .where("step", step === null ? "is" : "=", step)
+      .where("value", value === null ? "is" : "=", value)
+      .orderBy("id", "desc")
+      .limit(RECENT_FINDINGS)
+      .execute();
+    return alike.some((each) => each.problem.code === problem.code);
+  }
+
+  /** Every window that it names, oldest first, without its counts. */
+  windowsOf(id: number): Promise<NamedWindow[]> {
+    return this.db
+      .selectFrom("windows")
+      .select(["id", "pipeline", "start", "end", "address", "status", "rows"])
+      .select(({ selectFrom }) =>
+        selectFrom("runs")
+          .select(({ fn }) => fn.max("runs.id").as("latest"))
+          .whereRef("runs.windowId", "=", "windows.id")
+          .as("runId"),
+      )
+      .where("id", "in", this.db.selectFrom("findings").select("windowId").where("incidentId", "=", id))
+      .orderBy("address")
+      .orderBy("id")
+      .execute();
+  }
+
+  /** Who asked for the runs that left its windows with good data. */
+  async repairersOf({ id, openedAt }: Incident): Promise<ActorId[]> {
+    const { rows } = await sql<{ actor: ActorId }>`
+      select distinct requests.actor from windows
+      join runs on runs.id = (select max(id) from runs where runs."windowId" = windows.id)
+      join requests on requests.id = runs."requestId"
+      where windows.id in (select "windowId" from findings where "incidentId" = ${id})
+        and windows.status = 'succeeded' and runs."createdAt" >= ${openedAt}
+      order by requests.actor`.execute(this.db);
+    return rows.map((row) => row.actor);
+  }
+
+  /** Has the review look again at the open incidents that name this window. */
+  async recheck(windowId: number): Promise<void> {
+    await this.db
+      .updateTable("findings")
+      .set({ reviewDue: true })
+      .where("windowId", "=", windowId)
+      .where("state", "=", "resolved")
+      .where("incidentId", "in", this.openIds)
+      .execute();
+  }
+
+  private get stillOpen() {
+    return this.all.where("closedAt", "is", null);
+  }
+
+  private get openIds() {
+    return this.db.selectFrom("incidents").select("id").where("closedAt", "is", null);
+  }
+
+  /** A repaired step is not enough: its finding counts until the whole window has good data. */
+  private get unsettled() {
+    return this.db
+      .selectFrom("findings")
+      .leftJoin("windows", "windows.id", "findings.windowId")
+      .where("findings.state", "!=", "dismissed")
+      .where((where) =>
+        where.or([
+          where.and([where("findings.state", "=", "open"), where("findings.severity", "=", "severe")]),
+          where("windows.status", "not in", ["succeeded", "superseded"]),
+        ]),
+      );
   }
 }

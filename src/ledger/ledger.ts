@@ -1,6 +1,7 @@
 import { Kysely, sql } from "kysely";
 import { ProblemError, problem } from "../model/problem.js";
 import { Audit } from "./audit.js";
+import { Board } from "./board.js";
 import { decodeResults } from "./codec.js";
 import { type Backend, openBackend } from "./dialect.js";
 import { Findings } from "./findings.js";
@@ -8,10 +9,12 @@ import { Incidents } from "./incidents.js";
 import { Leases } from "./leases.js";
 import { Marks } from "./marks.js";
 import { migrate } from "./migrate.js";
+import { Mutes } from "./mutes.js";
 import { Outbox } from "./outbox.js";
 import { Pipelines } from "./pipelines.js";
 import { Queue } from "./queue.js";
 import { Requests } from "./requests.js";
+import { Rollouts } from "./rollouts.js";
 import { Runs } from "./runs.js";
 import { Steps } from "./steps.js";
 import type { Db } from "./tables.js";
@@ -48,8 +51,17 @@ export class Store {
   get incidents(): Incidents {
     return new Incidents(this.db);
   }
+  get mutes(): Mutes {
+    return new Mutes(this.db);
+  }
+  get rollouts(): Rollouts {
+    return new Rollouts(this.db);
+  }
   get outbox(): Outbox {
     return new Outbox(this.db);
+  }
+  get board(): Board {
+    return new Board(this.db);
   }
   get leases(): Leases {
     return new Leases(this.db);

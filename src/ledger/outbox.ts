@@ -12,6 +12,7 @@ export interface Wanted {
   readonly subject: Subject;
   readonly channel?: string | null;
   readonly parent?: string;
+  readonly follows?: string;
   /** Trouble goes out ahead of good news. */
   readonly urgent?: boolean;
 }
@@ -36,9 +37,18 @@ export class Outbox {
       .execute();
   }
 
-  /** Edits the message, if there is one. */
+  /** Edits the message, if there is one, and those that follow it. */
   async revise(key: string): Promise<void> {
-    await this.db.updateTable("outbox").set(REVISED).where("key", "=", key).execute();
+    await this.db
+      .updateTable("outbox")
+      .set(REVISED)
+      .where((where) => where.or([where("key", "=", key), where("follows", "=", key)]))
+      .execute();
+  }
+
+  /** Oldest first. */
+  repliesTo(key: string): Promise<OutboxRow[]> {
+    return this.db.selectFrom("outbox").selectAll().where("parent", "=", key).orderBy("id").execute();
   }
 
   get(key: string): Promise<OutboxRow | undefined> {

@@ -59,7 +59,7 @@ export class Requests {
     const { rows } = await sql`
       select 1 from windows where status in ('running', 'waiting') and exists (
         select 1 from "requestWindows" where "requestId" = ${requestId} and "windowId" = windows.id
-      ) limit 1`.execute(this.db);
+      ) union all select 1 from rollouts where "requestId" = ${requestId} and state = 'going' limit 1`.execute(this.db);
     return rows.length > 0;
   }
 

@@ -1,9 +1,11 @@
 import { type Generated, type Kysely, sql } from "kysely";
 import type { Instant } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
+import type { Mute } from "../model/mute.js";
 import type { AttemptRecord, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
 import type { AuditEntry, Request } from "../model/request.js";
 import type { StepResult } from "../model/result.js";
+import type { Rollout } from "../model/rollout.js";
 import type { Subject } from "../model/subject.js";
 
 /** A step with what the native engine needs to queue it, claim it and commit it once. */
@@ -34,6 +36,8 @@ export interface OutboxRow {
   readonly channel: string | null;
   /** The key of the message in whose thread this one goes. */
   readonly parent: string | null;
+  /** The key of a message with which this one is revised. */
+  readonly follows: string | null;
   readonly urgent: boolean;
   readonly revision: number;
   /** The revision has yet to be delivered. */
@@ -64,7 +68,9 @@ export interface Tables {
   requestWindows: { requestId: number; windowId: number };
   audit: Table<AuditEntry, "id">;
   findings: Table<Finding & { reviewDue: boolean }, "id" | "reviewDue">;
-  incidents: Table<Incident, "id">;
+  incidents: Table<Incident, "id" | "troubleAt" | "owners" | "reminders" | "escalationTries">;
+  mutes: Mute;
+  rollouts: Rollout;
   outbox: Table<OutboxRow, "id" | "revision" | "pending" | "notBefore" | "classic" | "failures">;
   leases: { name: string; token: string; until: Instant };
   marks: { key: string; data: object };
@@ -85,6 +91,7 @@ export const JSON_COLUMNS: ReadonlySet<string> = new Set([
   "error",
   "intent",
   "needs",
+  "owners",
   "parameters",
   "plans",
   "problem",

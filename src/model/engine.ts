@@ -22,7 +22,7 @@ interface Repeat {
 
 /** What a command asks of one pipeline, with its windows already understood. */
 export type Order = { readonly pipeline: string } & (
-  | ({ readonly kind: "rerun"; readonly steps: readonly string[] } & Repeat)
+  | ({ readonly kind: "rerun"; readonly steps: readonly string[]; readonly incidentId?: number } & Repeat)
   | ({ readonly kind: "backfill" } & Repeat)
   | { readonly kind: "run"; readonly parameters: Readonly<Record<string, string>>; readonly allowFewer: boolean }
   | { readonly kind: "cancel"; readonly windows: readonly WindowRef[] }

@@ -58,4 +58,24 @@ export interface Incident {
   readonly firstWave: string;
   readonly openedAt: Instant;
   readonly closedAt: Instant | null;
+  /** What all its failures have in common, if other pipelines could fail of it too. */
+  readonly cause: string | null;
+  /** The connection, linked service or runtime of that cause. */
+  readonly blame: string | null;
+  /** When it last took in trouble. */
+  readonly troubleAt: Instant;
+  /** Those who have been mentioned. */
+  readonly owners: readonly string[];
+  /** When to tell of the pipelines that have joined an outage. */
+  readonly gatherAt: Instant | null;
+  readonly acknowledgedBy: string | null;
+  /** Set when someone gave up on some or all of its trouble. */
+  readonly resolvedBy: string | null;
+  readonly note: string | null;
+  readonly reminders: number;
+  readonly remindAt: Instant | null;
+  /** When to call the escalation webhook, or to try it again. */
+  readonly escalateAt: Instant | null;
+  readonly escalationTries: number;
+  readonly escalatedAt: Instant | null;
 }

@@ -3,6 +3,7 @@ import type { CommandProblems } from "./problems/commands.js";
 import type { ConversionProblems } from "./problems/conversion.js";
 import type { DatabaseProblems } from "./problems/databases.js";
 import type { ExpressionProblems } from "./problems/expressions.js";
+import type { IncidentProblems } from "./problems/incidents.js";
 import type { ReplayProblems } from "./problems/replay.js";
 import type { RunProblems } from "./problems/runs.js";
 import type { SlackProblems } from "./problems/slack.js";
@@ -17,6 +18,7 @@ export type ProblemParams = AdfProblems &
   ConversionProblems &
   DatabaseProblems &
   ExpressionProblems &
+  IncidentProblems &
   ReplayProblems &
   RunProblems &
   SlackProblems &

@@ -1,6 +1,6 @@
 import type { WebClient } from "@slack/web-api";
-import type { Actor } from "../commands/authorise.js";
-import type { Context } from "../ledger/context.js";
+import { type Actor, allOperators } from "../commands/authorise.js";
+import { type Context, momentOf } from "../ledger/context.js";
 import { type Instant, MINUTE } from "../model/clock.js";
 import { ProblemError } from "../model/problem.js";
 import { troubleOf } from "./refusal.js";
@@ -39,9 +39,11 @@ export class People {
 
   /** A group that cannot be read gives no rights, and takes none from operators who are listed by name. */
   private async groupsOf(id: string): Promise<string[]> {
-    const { config, log } = this.context;
+    const { log } = this.context;
     const groups: string[] = [];
-    for (const usergroup of (config.slack?.operators ?? []).filter((operator) => operator.startsWith("S"))) {
+    for (const usergroup of (await allOperators(momentOf(this.context))).filter((operator) =>
+      operator.startsWith("S"),
+    )) {
       const members = await this.remember(usergroup, () => this.client.usergroups.users.list({ usergroup })).catch(
         (error: unknown) => log.error({ error, usergroup }, "could not read a user group"),
       );

@@ -11,6 +11,11 @@ export const help = {
     cancel: "Stops running and waiting work.",
     pause: "Stops the schedule or trigger.",
     resume: "Starts the schedule or trigger again.",
+    ack: "Says that you are on it, which stops reminders and escalation.",
+    resolve: "Closes an incident by hand, with a note. The data stays as it is.",
+    mute: "Holds back alerts for a while, such as 2h. A summary follows.",
+    unmute: "Ends a mute now.",
+    audit: "Who changed what, and what was refused.",
     help: "This list.",
   },
 };

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { checks } from "./checks.js";
 import { adfSettings } from "./factories.js";
 import { notify } from "./notify.js";
-import { retry, step } from "./steps.js";
-import { duration, positive, positiveDuration, text, timezone } from "./values.js";
+import { each, retry, step } from "./steps.js";
+import { tables } from "./tables.js";
+import { duration, memberId, positive, positiveDuration, text, timezone } from "./values.js";
 
 export const schedule = z.strictObject({
   every: text.optional(),
@@ -35,6 +36,9 @@ export const pipeline = z.strictObject({
   countBy: text.optional(),
   checks: checks.prefault({}),
   notify: notify.prefault({}),
+  operators: z.array(memberId).default([]),
+  tables: tables.optional(),
+  each: each.optional(),
   steps: z.record(text, step).default({}),
   ...adfSettings,
 });

@@ -60,17 +60,29 @@ export function initial(id: string): string[] {
     `create index findings_by_window on findings ("windowId", pipeline)`,
     `create index findings_by_incident on findings ("incidentId", state)`,
     "create index findings_by_state on findings (state, pipeline)",
+    `create index findings_alerting on findings (state, severity, pipeline, "windowId")
+      where state = 'open' and severity = 'severe'`,
 
     `create table incidents (
       id ${id}, key text not null, channel text, "firstWave" text not null, "openedAt" bigint not null,
-      "closedAt" bigint)`,
+      "closedAt" bigint, cause text, blame text, "troubleAt" bigint not null default 0,
+      owners text not null default '[]', "gatherAt" bigint, "acknowledgedBy" text, "resolvedBy" text, note text,
+      reminders integer not null default 0, "remindAt" bigint, "escalateAt" bigint,
+      "escalationTries" integer not null default 0, "escalatedAt" bigint)`,
     `create unique index incidents_open on incidents (key) where "closedAt" is null`,
+    `create table mutes (
+      scope text not null, name text not null, actor text not null, since bigint not null, until bigint not null,
+      primary key (scope, name))`,
+    `create table rollouts (
+      "requestId" bigint primary key, "incidentId" bigint not null, state text not null, probe text not null,
+      total integer not null, "batchFrom" integer not null, released integer not null, "releasedAt" bigint not null)`,
 
     `create table outbox (
       id ${id}, key text not null unique, subject text not null, channel text, parent text, urgent integer not null,
       revision integer not null default 1, pending integer not null default 1, "notBefore" bigint not null default 0,
       "channelId" text, ts text, "unclearSince" bigint, classic integer not null default 0,
-      failures integer not null default 0, "createdAt" bigint not null)`,
+      failures integer not null default 0, "createdAt" bigint not null, follows text)`,
+    "create index outbox_followers on outbox (follows) where follows is not null",
     "create index outbox_pending on outbox (urgent desc, id) where pending = 1",
     "create index outbox_threads on outbox (parent) where parent is not null",
 

@@ -5,6 +5,7 @@ import { commandProblems } from "./commands.js";
 import { conversionProblems } from "./conversion.js";
 import { databaseProblems } from "./databases.js";
 import { expressionProblems } from "./expressions.js";
+import { incidentProblems } from "./incidents.js";
 import { replayProblems } from "./replay.js";
 import { runProblems } from "./runs.js";
 import { slackProblems } from "./slack.js";
@@ -17,6 +18,7 @@ export const problems: Explainers<ProblemParams> = {
   ...conversionProblems,
   ...databaseProblems,
   ...expressionProblems,
+  ...incidentProblems,
   ...replayProblems,
   ...runProblems,
   ...slackProblems,

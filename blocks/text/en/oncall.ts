@@ -1,0 +1,25 @@
+import { number } from "../numbers.js";
+import { plural } from "./common.js";
+
+export const oncall = {
+  incidents: (ids: readonly number[]): string => `${ids.length > 1 ? "incidents" : "incident"} ${ids.join(", ")}`,
+  acknowledged: (what: string): string => `You have acknowledged ${what}. Reminders and escalation have stopped.`,
+  resolved: (what: string): string => `Resolved ${what} by hand. The data was left as it is.`,
+  resolvedPart: (name: string, what: string): string =>
+    `Resolved ${name} by hand. The data was left as it is, and ${what} stays open for the other pipelines.`,
+  muted: (names: string, until: string): string => `Muted ${names} until ${until}. A summary will follow then.`,
+  unmuted: (names: string): string => `Unmuted ${names}. Trouble that is still open alerts now.`,
+  pacing: (first: string, batch: number): string =>
+    `${first} goes first. If it succeeds, the rest follow ${batch} at a time; if not, they are left alone.`,
+  muteEnded: (names: string): string => `${names}: no longer muted`,
+  mutedBy: "Muted by ",
+  quietMute: "Nothing new went wrong meanwhile.",
+  muteTroubles: (troubles: number): string => `${plural(troubles, "alert")} held back.`,
+  muteOpen: (open: number): string => `${number(open)} still open: see the alert that follows.`,
+  muteClear: "Nothing is open now.",
+  audit: {
+    title: (entries: number): string => `Audit log: the latest ${number(entries)}`,
+    empty: "Nothing has been changed or refused yet.",
+    outcome: { applied: "done", proposed: "plan shown", declined: "called off", refused: "refused" },
+  },
+};

@@ -1,0 +1,46 @@
+import type { IncidentProblems } from "../../../../src/model/problems/incidents.js";
+import type { Explainers } from "../../explanation.js";
+import { number } from "../../numbers.js";
+
+export const incidentProblems: Explainers<IncidentProblems> = {
+  "incident-unknown": ({ id, command }) => ({
+    cause: `There is no incident ${id}.`,
+    fix: `Its number is at the foot of its alert. ${command} status shows what is wrong now.`,
+  }),
+  "incident-closed": ({ id }) => ({
+    cause: `Incident ${id} is already closed.`,
+    fix: "Its message says how it ended.",
+  }),
+  "incident-none-open": ({ name, command }) => ({
+    cause: `${name} has no open incident.`,
+    fix: `${command} status shows what is wrong now.`,
+  }),
+  "note-too-long": ({ limit }) => ({
+    cause: `The note is longer than ${number(limit)} characters.`,
+    fix: "Shorten it, and put the rest in the thread.",
+  }),
+  "mute-length-wrong": ({ text, days }) => ({
+    cause: `"${text}" is not a length of time that a mute can have.`,
+    fix: `Write 30m, 2h or 1d, up to ${days}d.`,
+  }),
+  "not-muted": ({ name }) => ({
+    cause: `${name} has no mute of its own.`,
+    fix: "If its whole factory is muted, unmute the factory.",
+  }),
+  "not-operator-of": ({ user, pipeline }) => ({
+    cause: `You are not an operator of ${pipeline}, so nothing was changed.`,
+    fix: `Name only your own pipelines, or have ${user} added to that pipeline's operators in the configuration.`,
+  }),
+  "too-many-commands": ({ limit, seconds }) => ({
+    cause: `You have sent ${limit} commands within a minute, which is the limit.`,
+    fix: `Try again in ${seconds} s.`,
+  }),
+  "rollout-underway": ({ id }) => ({
+    cause: `Incident ${id} is already being rerun.`,
+    fix: "Its message shows how far that has got.",
+  }),
+  "escalation-failed": ({ detail }) => ({
+    cause: `The escalation webhook did not take an incident (${detail}).`,
+    fix: "It is tried again until someone acknowledges. Check notify.escalationWebhook.",
+  }),
+};

@@ -1,0 +1,25 @@
+import type { oncall as en } from "../en/oncall.js";
+import { number } from "../numbers.js";
+
+export const oncall: typeof en = {
+  incidents: (ids) => `インシデント ${ids.join("、")}`,
+  acknowledged: (what) => `${what} を対応中にしました。リマインダーとエスカレーションは止まります。`,
+  resolved: (what) => `${what} を手動でクローズしました。データは変更していません。`,
+  resolvedPart: (name, what) =>
+    `${name} を手動でクローズしました。データは変更していません。ほかのパイプラインが残っているため、${what} は継続します。`,
+  muted: (names, until) => `${names} を ${until} までミュートしました。終了時にまとめを投稿します。`,
+  unmuted: (names) => `${names} のミュートを解除しました。未解決の問題があれば通知します。`,
+  pacing: (first, batch) =>
+    `まず ${first} を試します。成功したら残りを ${batch} 件ずつ実行し、失敗したらそこで止めます。`,
+  muteEnded: (names) => `${names}: ミュートが終了しました`,
+  mutedBy: "ミュートした人: ",
+  quietMute: "ミュート中に新しい問題は起きませんでした。",
+  muteTroubles: (troubles) => `ミュート中に ${number(troubles)} 件の通知を保留しました。`,
+  muteOpen: (open) => `${number(open)} 件が未解決です。続くアラートを確認してください。`,
+  muteClear: "未解決の問題はありません。",
+  audit: {
+    title: (entries) => `監査ログ: 直近 ${number(entries)} 件`,
+    empty: "変更や拒否の記録はまだありません。",
+    outcome: { applied: "実行", proposed: "計画を表示", declined: "取り消し", refused: "拒否" },
+  },
+};

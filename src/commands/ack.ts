@@ -1,0 +1,29 @@
+import { presentSentence } from "../../blocks/notice.js";
+import type { Finding } from "../model/finding.js";
+import { fail } from "../model/problem.js";
+import { incidentKey } from "../model/subject.js";
+import type { Adjustment } from "./command.js";
+import { openIncidents, pipelinesOf, readNamed } from "./incident-target.js";
+
+export const ack: Adjustment = {
+  name: "ack",
+  usage: "<incident or pipeline>",
+  async act(args, turn, actor) {
+    const { store, voice } = turn;
+    const named = await readNamed(args, turn);
+    if (named.rest.length > 0) fail("usage-wrong", { usage: args.usage });
+    const ids = (await openIncidents(named, turn)).map(({ id }) => id);
+    const findings: Finding[][] = [];
+    for (const id of ids) {
+      await store.incidents.update(id, { acknowledgedBy: actor, remindAt: null, escalateAt: null });
+      await store.outbox.revise(incidentKey(id));
+      findings.push(await store.findings.ofIncident(id));
+    }
+    const { oncall } = voice.text;
+    return {
+      doc: presentSentence(oncall.acknowledged(oncall.incidents(ids))),
+      pipelines: pipelinesOf(findings.flat()),
+      anyOperator: named.target?.scope !== "factory",
+    };
+  },
+};

@@ -1,0 +1,59 @@
+import type { Finding, Incident } from "../model/finding.js";
+import type { MuteTarget } from "../model/mute.js";
+import { nearest } from "../model/nearest.js";
+import { fail } from "../model/problem.js";
+import { knownPipelines } from "../views/pipelines.js";
+import type { Arguments } from "./arguments.js";
+import type { Turn } from "./command.js";
+
+const MAX_NAME_WORDS = 12;
+
+/** What a command's first words name, and the words after them. */
+export type Named = { readonly rest: readonly string[] } & (
+  | { readonly incident: Incident; readonly target?: undefined }
+  | { readonly target: MuteTarget; readonly incident?: undefined }
+);
+
+const fold = (name: string): string => name.normalize("NFKC").toLowerCase();
+
+const numberIn = (word: string): string | undefined => /^#?(\d{1,15})$/.exec(fold(word))?.[1];
+
+export async function incidentNumbered(word: string, { store, voice }: Turn): Promise<Incident> {
+  const id = numberIn(word);
+  const incident = id === undefined ? undefined : await store.incidents.get(Number(id));
+  return incident ?? fail("incident-unknown", { id: word, command: voice.command });
+}
+
+export function requireOpen(incident: Incident): Incident {
+  return incident.closedAt === null ? incident : fail("incident-closed", { id: incident.id });
+}
+
+/** Reads an incident's number, or else the longest run of words that names a pipeline or a factory. */
+export async function readNamed({ positional, usage }: Arguments, turn: Turn): Promise<Named> {
+  const [first = fail("usage-wrong", { usage }), ...rest] = positional;
+  if (numberIn(first) !== undefined) return { incident: await incidentNumbered(first, turn), rest };
+  const targets: MuteTarget[] = [
+    ...(await knownPipelines(turn)).map(({ name }) => ({ scope: "pipeline", name }) as const),
+    ...Object.keys(turn.config.factories).map((name) => ({ scope: "factory", name }) as const),
+  ];
+  for (let length = Math.min(positional.length, MAX_NAME_WORDS); length > 0; length--) {
+    const text = positional.slice(0, length).join(" ");
+    const target = targets.find(({ name }) => name === text) ?? targets.find(({ name }) => fold(name) === fold(text));
+    if (target) return { target, rest: positional.slice(length) };
+  }
+  const names = targets.map(({ name }) => name);
+  return fail("pipeline-unknown", { name: first, nearest: nearest(first, names) ?? null, command: turn.voice.command });
+}
+
+/** There is at least one. */
+export async function openIncidents({ incident, target }: Named, { store, voice }: Turn): Promise<Incident[]> {
+  if (incident) return [requireOpen(incident)];
+  const incidents = await store.incidents.about(target.scope, target.name);
+  return incidents.length > 0 ? incidents : fail("incident-none-open", { name: target.name, command: voice.command });
+}
+
+/** For authorising: none at all if any of the trouble is a factory's, which no pipeline's operator may settle. */
+export function pipelinesOf(findings: readonly Finding[]): string[] {
+  const names = [...new Set(findings.map(({ pipeline }) => pipeline))];
+  return names.every((name) => name !== null) ? names : [];
+}

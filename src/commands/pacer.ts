@@ -1,0 +1,78 @@
+import type { Context, Moment } from "../ledger/context.js";
+import type { Store } from "../ledger/ledger.js";
+import { type Instant, MINUTE } from "../model/clock.js";
+import type { Engine, Plan } from "../model/engine.js";
+import { ProblemError } from "../model/problem.js";
+import type { Request } from "../model/request.js";
+import { ROLLOUT_BATCH, type Rollout } from "../model/rollout.js";
+import { isActive } from "../model/status.js";
+import { incidentKey } from "../model/subject.js";
+import { pipelineNamed } from "../views/pipelines.js";
+import { hasWork, isWithin, pipelineOf } from "./orders.js";
+import type { Engines } from "./requests.js";
+
+/** A slow batch holds up the next for no longer than this. The first pipeline is always waited for. */
+const BATCH_PATIENCE = 5 * MINUTE;
+
+/** Releases the pipelines of each "Rerun all". Its place is kept in the ledger, so any process can go on with it. */
+export class Pacer {
+  constructor(
+    private readonly context: Context,
+    private readonly engines: Engines,
+    /** Only this request's: what a command in a shell does. */
+    private readonly requestId?: number,
+  ) {}
+
+  /** Gives true if it moved any rollout on. */
+  async tick(now: Instant): Promise<boolean> {
+    const { config, ledger } = this.context;
+    const mine = async (store: Store): Promise<Rollout[]> =>
+      (await store.rollouts.going()).filter(({ requestId }) => requestId === (this.requestId ?? requestId));
+    if ((await mine(ledger)).length === 0) return false;
+    return ledger.transaction(async (store) => {
+      let moved = false;
+      for (const rollout of await mine(store)) {
+        const changes = await this.advance({ config, store, now }, rollout);
+        if (!changes) continue;
+        await store.rollouts.update(rollout.requestId, changes);
+        await store.outbox.revise(incidentKey(rollout.incidentId));
+        moved = true;
+      }
+      return moved;
+    });
+  }
+
+  private async advance(moment: Moment, rollout: Rollout): Promise<Partial<Rollout> | undefined> {
+    const { store, now } = moment;
+    const { requestId, incidentId, batchFrom, released, releasedAt } = rollout;
+    const plans = ((await store.requests.get(requestId)) as Request).plans.filter(hasWork);
+    const batch = plans.slice(batchFrom, released).map(pipelineOf);
+    const windows = (await store.windows.ofRequest(requestId)).filter(({ pipeline }) => batch.includes(pipeline));
+    if (windows.some(({ status }) => isActive(status))) {
+      if (batchFrom === 0 || now - releasedAt < BATCH_PATIENCE) return undefined;
+    } else {
+      const failed = windows.filter(({ status }) => status !== "succeeded" && status !== "superseded");
+      if (new Set(failed.map(({ pipeline }) => pipeline)).size === batch.length) return { state: "stopped" };
+    }
+    // What someone has resolved by hand since the plan was agreed is left alone.
+    const wanted = new Set((await store.incidents.outstanding(incidentId)).map(({ pipeline }) => pipeline));
+    const next = plans.slice(released, released + ROLLOUT_BATCH);
+    for (const plan of next) if (wanted.has(pipelineOf(plan))) await this.release(moment, plan, requestId);
+    const state = released + next.length < plans.length ? "going" : "done";
+    return { state, batchFrom: released, released: released + next.length, releasedAt: now };
+  }
+
+  /** Plans again, and runs nothing that was not agreed. What is skipped stays failed in the incident. */
+  private async release(moment: Moment, agreed: Plan, requestId: number): Promise<void> {
+    const { store, now } = moment;
+    const engine = this.engines[(await pipelineNamed(moment, pipelineOf(agreed))).engine] as Engine<Store>;
+    try {
+      const plan = await engine.plan(agreed.order, store, now);
+      if (hasWork(plan) && isWithin([plan], [agreed]))
+        await store.requests.follow(requestId, await engine.apply(plan, store, requestId, now));
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      this.context.log.warn({ pipeline: pipelineOf(agreed), code: error.problem.code }, "left out of a rerun");
+    }
+  }
+}

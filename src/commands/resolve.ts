@@ -1,0 +1,38 @@
+import { presentSentence } from "../../blocks/notice.js";
+import type { Finding } from "../model/finding.js";
+import { fail } from "../model/problem.js";
+import { redactText } from "../model/redact.js";
+import type { Adjustment } from "./command.js";
+import { openIncidents, pipelinesOf, readNamed } from "./incident-target.js";
+
+export const MAX_NOTE = 1000;
+
+/** Dismisses the trouble, and the review then closes the incident. A pipeline's name takes only that one out of an outage. */
+export const resolve: Adjustment = {
+  name: "resolve",
+  usage: "<incident or pipeline> [note...]",
+  async act(args, turn, actor) {
+    const { config, store, now, voice } = turn;
+    const named = await readNamed(args, turn);
+    const { target, rest } = named;
+    const note = redactText(rest.join(" ").trim(), config.secrets) || null;
+    if (note && note.length > MAX_NOTE) fail("note-too-long", { limit: MAX_NOTE });
+    const ids = (await openIncidents(named, turn)).map(({ id }) => id);
+    const dismissed: Finding[] = [];
+    const stillOpen = new Set<number>();
+    for (const id of ids) {
+      await store.incidents.update(id, { resolvedBy: actor, note });
+      for (const finding of await store.incidents.outstanding(id)) {
+        if (target && finding[target.scope] !== target.name) stillOpen.add(id);
+        else dismissed.push(finding);
+      }
+    }
+    for (const { id } of dismissed) await store.findings.change(id, { state: "dismissed", closedAt: now });
+    const { oncall } = voice.text;
+    const said =
+      target && stillOpen.size > 0
+        ? oncall.resolvedPart(target.name, oncall.incidents([...stillOpen]))
+        : oncall.resolved(oncall.incidents(ids));
+    return { doc: presentSentence(said), pipelines: pipelinesOf(dismissed) };
+  },
+};
