@@ -1,0 +1,18 @@
+import { gunzipSync, gzipSync, inflateRawSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { gunzip, gzip } from "../../../src/connectors/files/gzip.js";
+import { bytesOf, chunksOf, problemFrom } from "../../support/feeds.js";
+
+test.each([[0], [1], [40]])("%i chunks make one gzip member", async (count) => {
+  const chunks = Array.from({ length: count }, (_, n) => `{"n":${n}}\n`.repeat(20_000));
+  const packed = await bytesOf(gzip(chunksOf(...chunks)));
+  expect(gunzipSync(packed).toString()).toBe(chunks.join(""));
+  // Raw inflation stops where the first member does, as the careless readers do.
+  expect(inflateRawSync(packed.subarray(10)).toString()).toBe(chunks.join(""));
+});
+
+test("a file that is cut short, or is not gzip, is refused", async () => {
+  for (const bytes of [gzipSync("some text").subarray(0, -3), "plain text"]) {
+    expect((await problemFrom(bytesOf(gunzip(chunksOf(bytes), "a.gz")))).code).toBe("gzip-invalid");
+  }
+});
