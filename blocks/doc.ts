@@ -61,6 +61,8 @@ export type Part =
   | { readonly kind: "note"; readonly line: Line }
   /** Always kept, however much else is cut. */
   | { readonly kind: "actions"; readonly buttons: readonly Button[] }
+  /** One line of a long list, with its button beside it. */
+  | { readonly kind: "entry"; readonly text: string; readonly button: Button }
   | { readonly kind: "divider" }
   | Table
   | Chart

@@ -1,10 +1,14 @@
+import { isAboutCounts } from "../src/model/finding.js";
+import { markButton, trendChart } from "./flags.js";
+import { withFlag } from "./text/with-flag.js";
 import type { StepRecord } from "../src/model/records.js";
 import type { WindowView } from "../src/model/views/window.js";
 import { type Cause, causeLines, causeOf } from "./causes.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Part } from "./doc.js";
-import { actions, actor, duration, figure, ICONS, note, percentChange, WARNING } from "./format.js";
+import { actions, actor, duration, figure, ICONS, note, percentChange, someOf, WARNING } from "./format.js";
 import { windowRepair } from "./repair.js";
+import { openButton } from "./screen.js";
 import { number } from "./text/numbers.js";
 import type { Voice } from "./voice.js";
 
@@ -18,6 +22,9 @@ const STEP_ORDER: readonly StepRecord["state"][] = [
   "superseded",
 ];
 
+export const NOT_COMPARED: Pick<WindowView, "previous" | "volume"> = {};
+const MAX_NEW_VALUES = 10;
+
 function headline(window: WindowView, { text }: Voice): string {
   const { pipeline, label, status, rows, findings } = window;
   const flagged = status === "succeeded" && findings.some((finding) => finding.severity === "severe");
@@ -25,7 +32,7 @@ function headline(window: WindowView, { text }: Voice): string {
   return `${flagged ? WARNING : ICONS[status]} ${pipeline} ${label}: ${outcome}`;
 }
 
-function causesOf(window: WindowView): Cause[] {
+export function causesOf(window: WindowView): Cause[] {
   const { error, steps, findings } = window;
   const errors = steps.flatMap(({ name, error: problem, attempts }) =>
     problem ? [{ step: name, problem, attempts }] : [],
@@ -52,20 +59,22 @@ export function stepsTable(steps: readonly StepRecord[], { text }: Voice, maxRow
 }
 
 export function windowCounts(window: WindowView, voice: Voice, maxRows?: number): Part[] {
-  const flagged = window.findings.filter(({ kind, severity }) => kind !== "warning" && severity !== "info");
+  const flagged = window.findings.filter(isAboutCounts).map(({ value }) => value);
   // Half a window beside a whole one would show every country falling.
-  const previous = window.status === "succeeded" ? window.previous?.counts : undefined;
-  return countsTable(window.counts, { previous, flagged: flagged.map(({ value }) => value), maxRows }, voice);
+  const { previous, volume } = window.status === "succeeded" ? window : NOT_COMPARED;
+  return countsTable(window.counts, { usual: volume?.usual?.counts, previous: previous?.counts, flagged, maxRows }, voice);
 }
 
-function smallPrint(window: WindowView, voice: Voice): Part[] {
+export function smallPrint(window: WindowView, voice: Voice): Part[] {
   const { text } = voice;
-  const { status, rows, previous, steps } = window;
+  const { status, rows, previous, steps, volume } = window;
+  const usual = status === "succeeded" && rows !== null && volume?.usual?.rows;
   const units = steps.reduce((total, step) => total + (step.result?.cost?.requestUnits ?? 0), 0);
   const compared = status === "succeeded" && rows !== null && previous && previous.rows !== null;
   const change = (): string => (previous?.rows ? percentChange(rows ?? 0, previous.rows) : `+${number(rows ?? 0)}`);
   return note(
-    compared && text.window.versus(change(), previous.label),
+    usual ? text.checks.againstUsual(percentChange(rows, usual)) : compared && text.window.versus(change(), previous.label),
+    status === "succeeded" && volume?.learning && text.checks.learning,
     window.duration !== null && text.window.took(duration(window.duration, voice)),
     steps.length > 1 && text.window.steps(steps.length),
     units > 0 && text.window.requestUnits(number(units)),
@@ -78,6 +87,7 @@ export function presentWindow(window: WindowView, voice: Voice, full = false): D
   const summary = headline(window, voice);
   const causes = causeLines(causesOf(window), { whole: full }, voice);
   const repair = windowRepair(window, voice);
+  const newValues = window.volume?.newValues.map(withFlag) ?? [];
   const showsSteps = full ? window.steps.length > 0 : window.counts === null && window.steps.length > 1;
   const parts: Part[] = [
     {
@@ -85,11 +95,17 @@ export function presentWindow(window: WindowView, voice: Voice, full = false): D
       lines: [[{ bold: summary }], ...(window.status === "missing" ? [[voice.text.window.neverRan]] : [])],
     },
     ...(causes.length > 0 ? [{ kind: "list", items: causes, maxItems: full ? 20 : 5 } as const] : []),
+    ...note(newValues.length > 0 && voice.text.checks.newValues(someOf(newValues, MAX_NEW_VALUES, voice))),
+    ...(full ? trendChart(window, voice) : []),
     ...windowCounts(window, voice, full ? 50 : undefined),
     ...(showsSteps ? [stepsTable(window.steps, voice, full ? 50 : 10)] : []),
     ...smallPrint(window, voice),
-    ...actions(repair.buttons),
-    ...note(repair.command),
   ];
-  return { summary, parts };
+  const leavesOut = parts.some((part) => part.kind === "table" && part.rows.length > (part.maxRows ?? Infinity));
+  const { id } = window;
+  const details =
+    id !== undefined && (full || leavesOut)
+      ? [openButton(voice.text.screens.details, { kind: "window", window: id })]
+      : [];
+  return { summary, parts: [...parts, ...actions([...repair.buttons, ...details]), ...note(repair.command)] };
 }

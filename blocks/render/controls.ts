@@ -1,7 +1,7 @@
-import type { InputBlock, KnownBlock, Button as SlackButton } from "@slack/types";
+import type { InputBlock, KnownBlock, SectionBlock, Button as SlackButton } from "@slack/types";
 import type { Button, Input } from "../doc.js";
 import type { RenderWords } from "../text/en/render.js";
-import { isWebAddress, plainText, remarks } from "./elements.js";
+import { isWebAddress, plainText, remarks, type Space } from "./elements.js";
 import { clean, head } from "./plain.js";
 
 const MAX_BUTTONS = 25;
@@ -38,6 +38,12 @@ export function buttonBlocks(buttons: readonly Button[], words: RenderWords, roo
   const omitted = buttons.length - elements.length;
   const row: KnownBlock[] = elements.length > 0 ? [{ type: "actions", elements }] : [];
   return [...row, ...remarks(omitted > 0 && words.moreButtons(omitted))];
+}
+
+export function entryBlock(text: string, button: Button, { words, room }: Space): SectionBlock {
+  const [row] = buttonBlocks([button], words, MAX_LABEL);
+  const accessory = row?.type === "actions" && (row.elements[0] as SlackButton);
+  return { type: "section", text: plainText(text, Math.min(room - MAX_LABEL, 3000)), ...(accessory && { accessory }) };
 }
 
 export function inputBlock(input: Input): InputBlock {

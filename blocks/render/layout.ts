@@ -1,7 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import type { Part } from "../doc.js";
 import { classicChart, richChart } from "./charts.js";
-import { buttonBlocks, inputBlock } from "./controls.js";
+import { buttonBlocks, entryBlock, inputBlock } from "./controls.js";
 import { plainText, REMARK_ROOM, remarks, type Space, sizeOf } from "./elements.js";
 import { codeBlocks, listBlocks, noteBlocks, textBlocks } from "./prose.js";
 import { share } from "./share.js";
@@ -88,6 +88,8 @@ function blocksOf(part: Part, rich: boolean, space: Space): KnownBlock[] {
       return noteBlocks(part.line, space);
     case "actions":
       return buttonBlocks(part.buttons, space.words, space.room - REMARK_ROOM);
+    case "entry":
+      return [entryBlock(part.text, part.button, space)];
     case "divider":
       return [{ type: "divider" }];
     case "table":

@@ -50,6 +50,8 @@ function linesOf(part: Part, screen: Screen): string[] {
       return part.text ? [clean(part.text).replace(/^/gm, "  ")] : [];
     case "note":
       return [paint("dim", write(part.line))];
+    case "entry":
+      return [oneLine(part.text)];
     case "divider":
       return [paint("dim", "─".repeat(Math.min(width, 40)))];
     case "table":

@@ -1,11 +1,15 @@
 import type { RequestListener } from "node:http";
 import { App, HTTPReceiver, SocketModeReceiver } from "@slack/bolt";
 import { say, voiceFor } from "../../blocks/voice.js";
+import type { Dispatcher } from "../commands/dispatcher.js";
 import type { SlackSettings } from "../config/schema/slack.js";
+import type { Context } from "../ledger/context.js";
 import { SECOND } from "../model/clock.js";
 import type { Problem } from "../model/problem.js";
 import { apiUrlOf, CALL_TIMEOUT, SILENT, webClient } from "./api.js";
-import { type Listening, listen } from "./listeners.js";
+import { Asker } from "./asker.js";
+import { Homes } from "./homes.js";
+import { listen } from "./listeners.js";
 import { People } from "./people.js";
 import { troubleOf } from "./refusal.js";
 
@@ -22,10 +26,15 @@ export interface Bot {
   stop(): Promise<void>;
 }
 
-type Wiring = Omit<Listening, "people">;
+interface Wiring {
+  readonly context: Context;
+  readonly dispatcher: Dispatcher;
+  /** Called when a command has given the engines something to do. */
+  wake(): void;
+}
 
-function boltApp(settings: SlackSettings, receiver: HTTPReceiver | SocketModeReceiver, wiring: Wiring): void {
-  const { log } = wiring.context;
+function boltApp(settings: SlackSettings, receiver: HTTPReceiver | SocketModeReceiver, wiring: Wiring): Homes {
+  const { context, dispatcher, wake } = wiring;
   const app = new App({
     receiver,
     // Given a token instead, Bolt checks it where a refusal cannot be caught, and the process ends.
@@ -34,18 +43,25 @@ function boltApp(settings: SlackSettings, receiver: HTTPReceiver | SocketModeRec
     clientOptions: { slackApiUrl: apiUrlOf(settings), retryConfig: { retries: 0 }, timeout: CALL_TIMEOUT },
     logger: SILENT,
   });
-  app.error(async (error) => log.error({ error }, "could not answer Slack"));
-  listen(app, { ...wiring, people: new People(wiring.context, webClient(settings)) });
+  app.error(async (error) => context.log.error({ error }, "could not answer Slack"));
+  const client = webClient(settings);
+  const asker = new Asker(context, dispatcher, new People(context, client), () => {
+    wake();
+    homes.refresh();
+  });
+  const homes = new Homes(asker, client);
+  listen(app, { asker, homes, client });
+  return homes;
 }
 
 function overHttp(settings: SlackSettings, signingSecret: string, wiring: Wiring): Bot {
   const receiver = new HTTPReceiver({ signingSecret, logger: SILENT });
-  boltApp(settings, receiver, wiring);
+  const homes = boltApp(settings, receiver, wiring);
   return {
     onRequest: receiver.requestListener,
     started: Promise.resolve(),
     trouble: () => undefined,
-    stop: async () => {},
+    stop: () => homes.stop(),
   };
 }
 
@@ -67,7 +83,7 @@ function overSocket(settings: SlackSettings, appToken: string, wiring: Wiring): 
     installerOptions: { clientOptions },
     logger: SILENT,
   });
-  boltApp(settings, receiver, wiring);
+  const homes = boltApp(settings, receiver, wiring);
   const { client } = receiver;
   let trouble: Problem | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -98,7 +114,7 @@ function overSocket(settings: SlackSettings, appToken: string, wiring: Wiring): 
     async stop() {
       stopped = true;
       clearTimeout(timer);
-      await client.disconnect();
+      await Promise.all([client.disconnect(), homes.stop()]);
     },
   };
 }

@@ -1,78 +1,151 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { App, BlockButtonAction, RespondFn } from "@slack/bolt";
-import type { Doc } from "../../blocks/doc.js";
+import type { PlainTextOption } from "@slack/types";
+import type { WebClient } from "@slack/web-api";
 import type { Click } from "../../blocks/format.js";
-import { presentProblem } from "../../blocks/notice.js";
-import { renderMessage } from "../../blocks/render/slack.js";
-import { voiceFor } from "../../blocks/voice.js";
-import type { Actor } from "../commands/authorise.js";
-import type { Dispatcher } from "../commands/dispatcher.js";
-import type { Reply } from "../commands/reply.js";
-import type { Context } from "../ledger/context.js";
-import { problemOf } from "../model/problem.js";
-import { redact } from "../model/redact.js";
-import type { People } from "./people.js";
+import { presentMenu } from "../../blocks/menu.js";
+import { presentSentence } from "../../blocks/notice.js";
+import type { Form, Screen } from "../../blocks/screen.js";
+import { SECOND } from "../model/clock.js";
+import type { HomePlace } from "../model/views/home.js";
+import { within } from "../model/within.js";
+import { openIncidents } from "../views/home.js";
+import type { Asker, Question } from "./asker.js";
+import { entered, submitForm } from "./forms.js";
+import type { Homes } from "./homes.js";
+import { FORM, loadingView, type Modal, openModal, updateModal, viewOf } from "./modals.js";
+import { pipelineOptions } from "./pipeline-options.js";
+import { type ReplyTo, sendReply } from "./reply.js";
+import { modalOf } from "./screens.js";
 import { wordsOf } from "./typed-text.js";
 
+/** Slack gives a submission three seconds, the way there and back included. */
+const ANSWER_WITHIN = 2 * SECOND;
+
+const LONGEST_QUERY = 100;
+
 export interface Listening {
-  readonly context: Context;
-  readonly dispatcher: Dispatcher;
-  readonly people: People;
-  /** Called when a command has given the engines something to do. */
-  wake(): void;
+  readonly asker: Asker;
+  readonly homes: Homes;
+  readonly client: WebClient;
 }
 
-/** Only the person who asked sees it. A `response_url` may refuse tables, and then gets classic blocks. */
-async function show({ context }: Listening, respond: RespondFn, doc: Doc, replace: boolean): Promise<void> {
-  const send = (style: "rich" | "classic"): Promise<unknown> =>
-    respond({
-      ...renderMessage(doc, { style, locale: context.config.locale }),
-      response_type: "ephemeral",
-      replace_original: replace,
-    });
-  await send("rich").catch(() => send("classic"));
+interface Clicked {
+  readonly body: BlockButtonAction;
+  readonly value: string;
+  readonly respond: RespondFn;
 }
 
-async function ask(listening: Listening, user: string, call: (actor: Actor) => Promise<Reply>): Promise<Reply> {
-  const { config } = listening.context;
-  try {
-    const reply = await call(await listening.people.actor(user));
-    if (reply.outcome === "applied") listening.wake();
-    return reply;
-  } catch (error) {
-    return {
-      outcome: "refused",
-      doc: presentProblem(redact(problemOf(error), config.secrets), voiceFor(config, "slack")),
-    };
+const replyTo = ({ body, respond }: Clicked): ReplyTo => ({ respond, user: body.user.id, channel: body.channel?.id });
+
+/** In the modal that was clicked, or in a new one. If none will open, nothing is asked or done. */
+async function showModal(listening: Listening, clicked: Clicked, make: () => Promise<Modal>): Promise<void> {
+  const { asker, homes, client } = listening;
+  const { view, user, trigger_id } = clicked.body;
+  const { voice, context } = asker;
+  const id =
+    view?.type === "modal"
+      ? view.id
+      : await openModal(client, trigger_id, voice).catch((error: unknown) =>
+          context.log.error({ error }, "could not open a modal"),
+        );
+  const { notOpened } = voice.text.screens;
+  if (id) await updateModal(client, id, viewOf(await make(), voice));
+  else if (view) await homes.show(user.id, undefined, notOpened);
+  else await sendReply(client, replyTo(clicked), presentSentence(notOpened), voice.locale);
+}
+
+/** Clicks in Home and in modals have no `response_url`, so their replies are modals. */
+async function answerClick(listening: Listening, clicked: Clicked, question: Question, replace = false): Promise<void> {
+  const { asker, homes, client } = listening;
+  const { view, user } = clicked.body;
+  if (!view) {
+    const { doc, outcome } = await asker.ask(user.id, question);
+    const to = { ...replyTo(clicked), replace: replace && outcome !== "refused" };
+    return sendReply(client, to, doc, asker.voice.locale);
   }
+  await showModal(listening, clicked, async () => {
+    const reply = await asker.ask(user.id, question);
+    if (view.type === "home") void homes.show(user.id);
+    return reply;
+  });
 }
 
-/** Listeners only acknowledge, call the dispatcher and reply. */
+function listenToClicks(app: App, listening: Listening): void {
+  const on = (action: string, handle: (clicked: Clicked) => Promise<void>): void =>
+    app.action<BlockButtonAction>(new RegExp(`^${action}:`), async ({ ack, action: { value = "" }, body, respond }) => {
+      await ack();
+      await handle({ body, value, respond });
+    });
+  const open = (clicked: Clicked, screen: Screen): Promise<void> =>
+    showModal(listening, clicked, () => modalOf(listening.asker, clicked.body.user.id, screen));
+
+  on("command", (clicked) => {
+    const { words, seen } = JSON.parse(clicked.value) as Click;
+    const key = seen === undefined ? `click:${clicked.body.trigger_id}` : `click:${JSON.stringify([words, seen])}`;
+    return answerClick(listening, clicked, (dispatcher, actor) => dispatcher.dispatch({ words, actor, key }));
+  });
+  for (const answer of ["confirm", "decline"] as const) {
+    on(answer, (clicked) =>
+      answerClick(listening, clicked, (dispatcher, actor) => dispatcher[answer](Number(clicked.value), actor), true),
+    );
+  }
+  on("open", (clicked) => open(clicked, JSON.parse(clicked.value) as Screen));
+  on("details", (clicked) => open(clicked, { kind: "incident", incident: Number(clicked.value) }));
+  for (const kind of ["mute", "resolve"] as const)
+    on(kind, (clicked) => open(clicked, { kind, incident: Number(clicked.value) }));
+  on("home", ({ body, value }) => listening.homes.show(body.user.id, JSON.parse(value) as HomePlace));
+  on("link", async () => {});
+}
+
+function listenToForms(app: App, { asker, homes, client }: Listening): void {
+  app.view(FORM, async ({ ack, view, body: { user } }) => {
+    const form = JSON.parse(view.private_metadata) as Form;
+    if (form.kind === "search") {
+      await ack();
+      return homes.show(user.id, { query: entered(view, "query").slice(0, LONGEST_QUERY) });
+    }
+    const answering = submitForm(asker, user.id, form, view);
+    const answer = await within(ANSWER_WITHIN, answering);
+    if (answer?.errors) return ack({ response_action: "errors", errors: answer.errors });
+    await ack({
+      response_action: "update",
+      view: answer ? viewOf(answer.modal, asker.voice) : loadingView(asker.voice),
+    });
+    if (answer) return;
+    // The pause keeps the answer from overtaking the acknowledgement, which would then replace it.
+    const [{ modal }] = await Promise.all([answering, sleep(SECOND / 2)]);
+    await updateModal(client, view.id, viewOf(modal, asker.voice));
+  });
+
+  app.options("pipeline", async ({ ack, options: { user, value } }) => {
+    let options: PlainTextOption[] = [];
+    await asker.look(user.id, "backfill", async (turn) => {
+      options = await pipelineOptions(turn, value);
+      return { doc: presentSentence(value) };
+    });
+    await ack({ options });
+  });
+}
+
+/** Listeners only acknowledge, go to the dispatcher and reply. */
 export function listen(app: App, listening: Listening): void {
-  const { dispatcher } = listening;
+  const { asker, homes, client } = listening;
 
   app.command(/.*/, async ({ ack, command, respond }) => {
     await ack();
+    const { user_id: user, channel_id: channel, trigger_id } = command;
     const words = wordsOf(command.text, command.command);
-    const key = `slash:${command.trigger_id}`;
-    const reply = await ask(listening, command.user_id, (actor) => dispatcher.dispatch({ words, actor, key }));
-    await show(listening, respond, reply.doc, false);
+    const { doc } = await (words.length > 0
+      ? asker.ask(user, (dispatcher, actor) => dispatcher.dispatch({ words, actor, key: `slash:${trigger_id}` }))
+      : asker.look(user, "menu", async (turn) => ({ doc: presentMenu(await openIncidents(turn), turn.voice) })));
+    await sendReply(client, { respond, user, channel }, doc, asker.voice.locale);
   });
 
-  app.action<BlockButtonAction>(/^command:/, async ({ ack, action, body, respond }) => {
-    await ack();
-    const { words, seen } = JSON.parse(action.value ?? "") as Click;
-    const key = seen === undefined ? `click:${body.trigger_id}` : `click:${JSON.stringify([words, seen])}`;
-    const reply = await ask(listening, body.user.id, (actor) => dispatcher.dispatch({ words, actor, key }));
-    await show(listening, respond, reply.doc, false);
+  app.event("app_home_opened", async ({ event }) => {
+    if (event.tab === "home") await homes.show(event.user, {});
   });
 
-  for (const answer of ["confirm", "decline"] as const) {
-    app.action<BlockButtonAction>(new RegExp(`^${answer}:`), async ({ ack, action, body, respond }) => {
-      await ack();
-      const reply = await ask(listening, body.user.id, (actor) => dispatcher[answer](Number(action.value), actor));
-      await show(listening, respond, reply.doc, reply.outcome !== "refused");
-    });
-  }
-
-  app.action(/^link:/, ({ ack }) => ack());
+  listenToClicks(app, listening);
+  listenToForms(app, listening);
 }

@@ -58,6 +58,7 @@ const button = fc.record({
 });
 const anyPart = fc.oneof(
   part("heading", { text }),
+  part("entry", { text, button }),
   part("text", { lines: many(line, 30) }),
   part("list", { items: many(line, 30), maxItems: maybe(fc.nat(5)) }),
   part("code", { text }),

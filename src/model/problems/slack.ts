@@ -4,5 +4,6 @@ export interface SlackProblems {
   "slack-scope-missing": { scope: string };
   "slack-channel-refused": { channel: string; error: string };
   "slack-webhook-refused": { error: string };
+  "record-gone": object;
   "slack-unreachable": { detail: string };
 }

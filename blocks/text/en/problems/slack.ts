@@ -25,6 +25,10 @@ export const slackProblems: Explainers<SlackProblems> = {
     cause: `Slack refused slack.webhookUrl (${error}).`,
     fix: "Make a new incoming webhook and put its URL in the configuration.",
   }),
+  "record-gone": () => ({
+    cause: "Rowcall no longer has a record of this.",
+    fix: "The Home tab shows how things stand now.",
+  }),
   "slack-unreachable": ({ detail }) => ({
     cause: `Slack cannot be reached (${detail}).`,
     fix: "Messages are kept and go out when it answers. Check the network and any proxy.",

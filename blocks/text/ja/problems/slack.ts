@@ -25,6 +25,10 @@ export const slackProblems: Explainers<SlackProblems> = {
     cause: `Slack が slack.webhookUrl を拒否しました（${error}）。`,
     fix: "Incoming Webhook を作り直し、その URL を設定してください。",
   }),
+  "record-gone": () => ({
+    cause: "この記録は Rowcall に残っていません。",
+    fix: "現在の状況はホームタブで確認してください。",
+  }),
   "slack-unreachable": ({ detail }) => ({
     cause: `Slack に接続できません（${detail}）。`,
     fix: "メッセージは保持され、接続が戻り次第送信されます。ネットワークとプロキシを確認してください。",

@@ -1,0 +1,133 @@
+import { type Page, pageOf } from "../src/model/page.js";
+import type { IncidentDetails, IncidentEntry, WindowDetails, WindowPlace } from "../src/model/views/details.js";
+import { type Cause, causeOf } from "./causes.js";
+import type { Doc, Line, Part } from "./doc.js";
+import { actions, ICONS, note, someOf, time, WARNING } from "./format.js";
+import { clip, head } from "./render/plain.js";
+import { windowRepair } from "./repair.js";
+import { openButton, pager, pageTitle } from "./screen.js";
+import type { Voice } from "./voice.js";
+import { causesOf, headline, smallPrint, stepsTable, windowCounts } from "./window.js";
+
+// A full page of each of the three lists fits a modal, so the renderer never has to leave anything out.
+const ROWS_A_PAGE = 50;
+const PASSAGES_A_PAGE = 5;
+const LONGEST_PASSAGE = 2500;
+
+const LONGEST_HINT = 150;
+
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  for (let rest = text; rest !== ""; rest = rest.slice(pieces.at(-1)?.length)) {
+    pieces.push(head(rest, LONGEST_PASSAGE) || rest.slice(0, LONGEST_PASSAGE));
+  }
+  return pieces;
+}
+
+/** Each distinct cause once and whole, under the steps that share it. A long one runs on over several passages. */
+function passagesOf(causes: readonly Cause[], past: readonly Cause[], voice: Voice): Line[][] {
+  const { screens } = voice.text;
+  const groups = new Map<string, { fix: string; steps: Set<string>; isPast: boolean }>();
+  for (const [index, { step, problem }] of [...causes, ...past].entries()) {
+    const { cause, fix } = voice.explain(problem);
+    if (!groups.has(cause)) groups.set(cause, { fix, steps: new Set(), isPast: index >= causes.length });
+    if (step !== null) groups.get(cause)?.steps.add(step);
+  }
+  return [...groups].flatMap(([cause, { fix, steps, isPast }]) =>
+    piecesOf(cause).map((piece, index, { length }): Line[] => {
+      const marks = [isPast && screens.past, index > 0 && screens.continued].filter(Boolean);
+      const names = [...steps].map((name) => clip(name, LONGEST_HINT));
+      const title = [someOf(names, 5, voice), ...marks].join(" ").trim();
+      return [...(title ? [[{ bold: title }]] : []), [piece], ...(index === length - 1 && !isPast ? [[fix]] : [])];
+    }),
+  );
+}
+
+/** One window: every error in full, every step and every counted value. */
+export function presentWindowDetails({ window, place, past, hasSiblings }: WindowDetails, voice: Voice): Doc {
+  const { screens } = voice.text;
+  const section = (listed: "errors" | "steps" | "values", page: Page<unknown>, body: readonly Part[]): Part[] => {
+    const to = (index: number): WindowPlace => ({ ...place, [listed]: index });
+    if (page.total === 0) return [];
+    return [
+      { kind: "heading", text: pageTitle(listed, page, voice) },
+      ...body,
+      ...pager(listed, page, (label, index) => openButton(label, { kind: "window", ...to(index) }), voice),
+    ];
+  };
+  const tableSection = (listed: "steps" | "values", table: Part | undefined): Part[] => {
+    if (table?.kind !== "table") return [];
+    const page = pageOf(table.rows, place[listed], ROWS_A_PAGE);
+    return section(listed, page, [{ ...table, rows: page.items }]);
+  };
+
+  const asCauses = (findings: typeof past): Cause[] => findings.map((finding) => causeOf(finding, window));
+  // While a step is being rerun it has no error, and only its finding still says what went wrong.
+  const causes = [...causesOf(window), ...asCauses(window.findings)];
+  const errors = pageOf(passagesOf(causes, asCauses(past), voice), place.errors, PASSAGES_A_PAGE);
+  const back = hasSiblings && place.from ? [openButton(screens.allWindows, { kind: "incident", ...place.from })] : [];
+  const summary = headline(window, voice);
+  return {
+    summary,
+    parts: [
+      { kind: "text", lines: [[{ bold: summary }]] },
+      ...smallPrint(window, voice),
+      ...actions([...back, ...windowRepair(window, voice).buttons]),
+      ...section(
+        "errors",
+        errors,
+        errors.items.map((lines) => ({ kind: "text", lines })),
+      ),
+      ...tableSection("steps", stepsTable(window.steps, voice)),
+      ...tableSection("values", windowCounts(window, voice, ROWS_A_PAGE)[0]),
+    ],
+  };
+}
+
+function entryParts({ window, findings }: IncidentEntry, { incident, entries }: IncidentDetails, voice: Voice): Part[] {
+  const open = findings.filter(({ state }) => state === "open");
+  const [first] = open.length > 0 ? open : findings;
+  if (!first) return [];
+  if (!window) {
+    const cause = [{ step: first.pipeline ?? first.factory, problem: first.problem }];
+    const passages = open.length > 0 ? passagesOf(cause, [], voice) : passagesOf([], cause, voice);
+    return [{ kind: "text", lines: passages.flat() }];
+  }
+  const { pipeline, label, status } = window;
+  const icon = status === "succeeded" && open.length > 0 ? WARNING : ICONS[status];
+  const from = { incident: incident.id, page: entries.index };
+  const button = openButton(voice.text.screens.open, { kind: "window", window: window.id as number, from });
+  const hint = clip(`${first.step ? `${first.step}: ` : ""}${voice.explain(first.problem).cause}`, LONGEST_HINT);
+  return [
+    { kind: "entry", text: `${icon} ${pipeline} ${label}: ${voice.text.common.status[status]}`, button },
+    ...(open.length > 0 ? note(hint, open.length > 1 && voice.text.common.more(open.length - 1)) : []),
+  ];
+}
+
+/** Every window of an incident, each leading to its own details. */
+export function presentIncidentDetails(details: IncidentDetails, voice: Voice): Doc {
+  const { incident, entries } = details;
+  const { screens, status } = voice.text;
+  const at = (instant: number): string => time(instant, voice.timezone);
+  const summary = screens.incident(incident.id);
+  const listed = entries.items.some(({ window }) => window) ? "windows" : "errors";
+  return {
+    summary,
+    parts: [
+      { kind: "text", lines: [[{ bold: summary }]] },
+      ...note(
+        screens.opened(at(incident.openedAt)),
+        incident.closedAt !== null && screens.closed(at(incident.closedAt)),
+        status.timesIn(voice.timezone),
+      ),
+      { kind: "heading", text: pageTitle(listed, entries, voice) },
+      ...entries.items.flatMap((entry) => entryParts(entry, details, voice)),
+      ...pager(
+        listed,
+        entries,
+        (label, page) => openButton(label, { kind: "incident", incident: incident.id, page }),
+        voice,
+      ),
+    ],
+  };
+}

@@ -1,0 +1,112 @@
+import type { HomeView, PipelineTile } from "../src/model/views/home.js";
+import type { IncidentView } from "../src/model/views/incident.js";
+import { progressBar } from "./batch.js";
+import type { Doc, Line, Part } from "./doc.js";
+import { actions, commandButton, ICONS, note, time, WARNING } from "./format.js";
+import { legend, squares } from "./grid.js";
+import { presentIncident } from "./incident.js";
+import { incidentsVerdict } from "./menu.js";
+import { homeButton, openButton, pager, pageTitle } from "./screen.js";
+import { say, type Voice } from "./voice.js";
+
+function verdict({ incidents, general, unwell, known }: HomeView, voice: Voice): string {
+  const { status } = voice.text;
+  if (incidents.total > 0) return incidentsVerdict(incidents, voice);
+  if (unwell > 0) return `${WARNING} ${status.inTrouble(unwell, known)}`;
+  if (general.length > 0) return `${WARNING} ${status.needsAttention}`;
+  return known > 0 ? `${ICONS.succeeded} ${status.allWell(known)}` : status.noPipelines;
+}
+
+/** The alert's opening lines and its buttons. The rest is one click away, under Details. */
+function incidentParts(view: IncidentView, voice: Voice): Part[] {
+  const { parts } = presentIncident(view, voice);
+  return [...parts.slice(0, 1), ...parts.filter(({ kind }) => kind === "actions")];
+}
+
+function incidentSection({ incidents, place }: HomeView, voice: Voice): Part[] {
+  if (incidents.total === 0) return [];
+  return [
+    { kind: "divider" },
+    { kind: "heading", text: pageTitle("incidents", incidents, voice) },
+    ...incidents.items.flatMap((view) => incidentParts(view, voice)),
+    ...pager("incidents", incidents, (label, index) => homeButton(label, { ...place, incidents: index }), voice),
+  ];
+}
+
+function workSection({ batches, running, waiting }: HomeView, { text }: Voice): Part[] {
+  if (running.total + waiting === 0) return [];
+  const progress = (name: string, done: number, total: number, figure: string): Line[] =>
+    total > 0 ? [[{ bold: name }, ` ${figure}`], [{ code: progressBar(done, total) }]] : [[{ bold: name }]];
+  const lines = [
+    ...batches.items.flatMap(({ command, done, total }) =>
+      progress(command, done, total, text.request.progress(done, total)),
+    ),
+    ...running.items.flatMap(({ window, done, steps }) =>
+      progress(`${window.pipeline} ${window.label}`, done, steps, text.screens.stepsDone(done, steps)),
+    ),
+  ];
+  const unlisted = batches.total - batches.items.length + running.total - running.items.length;
+  return [
+    { kind: "divider" },
+    { kind: "heading", text: text.screens.atWork },
+    { kind: "text", lines },
+    ...note(unlisted > 0 && text.common.more(unlisted), waiting > 0 && text.screens.waiting(waiting)),
+  ];
+}
+
+function tileParts(tile: PipelineTile, { text }: Voice): Part[] {
+  const { name, paused, isUnwell, windows } = tile;
+  const latest = windows.at(-1);
+  const rows = latest?.status === "succeeded" ? latest.rows : null;
+  const outcome =
+    latest && `${latest.label}: ${rows === null ? text.common.status[latest.status] : text.common.rows(rows)}`;
+  const title = [isUnwell && WARNING, name, paused && `(${text.status.paused})`].filter(Boolean).join(" ");
+  return [
+    { kind: "entry", text: title, button: commandButton(text.screens.open, { words: ["status", name] }) },
+    ...note(squares(windows, tile), outcome ?? text.status.noRuns),
+  ];
+}
+
+function pipelineSection({ pipelines, place, known }: HomeView, voice: Voice): Part[] {
+  const { screens } = voice.text;
+  if (known === 0) return [];
+  const searched: Part[] = place.query
+    ? [
+        {
+          kind: "entry",
+          text: screens.search.found(place.query, pipelines.total),
+          button: homeButton(screens.search.clear, { incidents: place.incidents }),
+        },
+      ]
+    : [];
+  return [
+    { kind: "divider" },
+    { kind: "heading", text: pageTitle("pipelines", pipelines, voice) },
+    ...searched,
+    ...note(legend(pipelines.items, voice)),
+    ...pipelines.items.flatMap((tile) => tileParts(tile, voice)),
+    ...pager("pipelines", pipelines, (label, index) => homeButton(label, { ...place, pipelines: index }), voice),
+  ];
+}
+
+/** App Home. `notice` tells of something that a click in it could not show anywhere else. */
+export function presentHome(view: HomeView, voice: Voice, notice?: string): Doc {
+  const { screens, status } = voice.text;
+  const summary = verdict(view, voice);
+  const remarks = [...(notice ? [`${WARNING} ${notice}`] : []), ...view.general.map((each) => say(each, voice))];
+  return {
+    summary,
+    parts: [
+      { kind: "text", lines: [[{ bold: summary }], ...remarks.map((remark) => [remark])] },
+      ...note(screens.asOf(time(view.now, voice.timezone)), status.timesIn(voice.timezone)),
+      ...actions([
+        homeButton(screens.refresh, view.place),
+        openButton(screens.search.open, { kind: "search", query: view.place.query }),
+        openButton(screens.backfill.open, { kind: "backfill" }),
+      ]),
+      ...incidentSection(view, voice),
+      ...workSection(view, voice),
+      ...pipelineSection(view, voice),
+    ],
+  };
+}

@@ -1,0 +1,41 @@
+import { presentProblem } from "../../blocks/notice.js";
+import { type Voice, voiceFor } from "../../blocks/voice.js";
+import type { Actor } from "../commands/authorise.js";
+import type { Dispatcher } from "../commands/dispatcher.js";
+import type { Reply } from "../commands/reply.js";
+import type { Context } from "../ledger/context.js";
+import { problemOf } from "../model/problem.js";
+import { redact } from "../model/redact.js";
+import type { People } from "./people.js";
+
+export type Question = (dispatcher: Dispatcher, actor: Actor) => Promise<Reply>;
+
+/** Goes to the dispatcher on behalf of someone in Slack. */
+export class Asker {
+  constructor(
+    readonly context: Context,
+    private readonly dispatcher: Dispatcher,
+    private readonly people: People,
+    private readonly onApplied: () => void,
+  ) {}
+
+  get voice(): Voice {
+    return voiceFor(this.context.config, "slack");
+  }
+
+  /** Never throws: when Slack will not say who the user is, that is the reply. */
+  async ask(user: string, question: Question): Promise<Reply> {
+    try {
+      const reply = await question(this.dispatcher, await this.people.actor(user));
+      if (reply.outcome === "applied") this.onApplied();
+      return reply;
+    } catch (error) {
+      const problem = redact(problemOf(error), this.context.config.secrets);
+      return { outcome: "refused", doc: presentProblem(problem, this.voice), problem };
+    }
+  }
+
+  look(user: string, what: string, show: Parameters<Dispatcher["look"]>[2]): Promise<Reply> {
+    return this.ask(user, (dispatcher, actor) => dispatcher.look(actor, what, show));
+  }
+}

@@ -1,0 +1,88 @@
+import type { WebClient } from "@slack/web-api";
+import { presentHome } from "../../blocks/home.js";
+import { renderHome } from "../../blocks/render/slack.js";
+import { type Instant, MINUTE, SECOND } from "../model/clock.js";
+import type { HomePlace } from "../model/views/home.js";
+import { describeHome } from "../views/home.js";
+import type { Asker } from "./asker.js";
+
+// Slack never says that someone has left Home, so it is kept fresh for a while after each visit or click.
+const FOLLOW_FOR = 10 * MINUTE;
+const REFRESH_EVERY = 10 * SECOND;
+
+/** Keeps to half of the hundred publishes a minute that Slack allows. */
+const MOST_FOLLOWED = 8;
+
+interface Visit {
+  readonly place: HomePlace;
+  readonly notice?: string;
+  readonly at: Instant;
+  /** What was last published for it. */
+  shown?: string;
+  /** A publish that has not begun, and so will show whatever happens meanwhile. */
+  queued?: Promise<void>;
+}
+
+/** Everyone's Home tab. */
+export class Homes {
+  private readonly visits = new Map<string, Visit>();
+  /** One publish at a time for each user, so that an older view cannot arrive last. */
+  private readonly publishing = new Map<string, Promise<void>>();
+  private readonly timer = setInterval(() => this.refresh(), REFRESH_EVERY).unref();
+
+  constructor(
+    private readonly asker: Asker,
+    private readonly client: WebClient,
+  ) {}
+
+  /** Without a place, the user stays on the page and the search that they were on. */
+  show(user: string, place = this.visits.get(user)?.place ?? {}, notice?: string): Promise<void> {
+    this.visits.delete(user);
+    this.visits.set(user, { place, notice, at: this.asker.context.clock.now() });
+    for (const earlier of [...this.visits.keys()].slice(0, -MOST_FOLLOWED)) this.visits.delete(earlier);
+    return this.enqueue(user);
+  }
+
+  /** Publishes the recent visitors' tabs again, where anything in them has changed. */
+  refresh(): void {
+    const now = this.asker.context.clock.now();
+    for (const [user, { at }] of this.visits) {
+      if (Math.abs(now - at) > FOLLOW_FOR) this.visits.delete(user);
+      else void this.enqueue(user);
+    }
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.timer);
+    this.visits.clear();
+    await Promise.all(this.publishing.values());
+  }
+
+  private enqueue(user: string): Promise<void> {
+    const visit = this.visits.get(user) as Visit;
+    if (visit.queued) return visit.queued;
+    const done: Promise<void> = Promise.resolve(this.publishing.get(user))
+      .then(() => {
+        visit.queued = undefined;
+        return this.publish(user, visit);
+      })
+      .catch((error: unknown) => this.asker.context.log.error({ error }, "could not publish App Home"))
+      .finally(() => this.publishing.get(user) === done && this.publishing.delete(user));
+    this.publishing.set(user, done);
+    visit.queued = done;
+    return done;
+  }
+
+  private async publish(user: string, visit: Visit): Promise<void> {
+    const { doc, problem } = await this.asker.look(user, "home", async (turn) => ({
+      doc: presentHome(await describeHome(turn, visit.place), turn.voice, visit.notice),
+    }));
+    // A guest is refused, and audited, once for each visit.
+    if (problem?.code === "not-member") this.visits.delete(user);
+    const view = renderHome(doc, this.asker.voice.locale);
+    const shown = JSON.stringify(view);
+    if (shown === visit.shown) return;
+    await this.client.views.publish({ user_id: user, view });
+    visit.shown = shown;
+  }
+}

@@ -1,0 +1,33 @@
+import { createHash } from "node:crypto";
+import type { PlainTextOption } from "@slack/types";
+import { plainText } from "../../blocks/render/elements.js";
+import type { Moment } from "../ledger/context.js";
+import { search } from "../model/search.js";
+import { knownPipelines } from "../views/pipelines.js";
+
+const MAX_OPTIONS = 100;
+const LONGEST = 75;
+
+/** A name in Data Factory can be longer than the value of an option may be. */
+function optionValue(name: string): string {
+  return name.length <= LONGEST ? name : createHash("sha256").update(name).digest("hex");
+}
+
+/** Long names tend to differ at their ends, so it is the middle that goes. */
+function optionText(name: string): string {
+  const letters = [...name];
+  return name.length <= LONGEST ? name : `${letters.slice(0, 34).join("")}…${letters.slice(-40).join("")}`;
+}
+
+/** The pipelines that can be backfilled, best match first. */
+export async function pipelineOptions(moment: Moment, query: string): Promise<PlainTextOption[]> {
+  const known = await knownPipelines(moment);
+  const scheduled = known.filter(({ engine, schedule }) => engine !== "native" || schedule.kind !== "demand");
+  return search(query, scheduled)
+    .slice(0, MAX_OPTIONS)
+    .map(({ name }) => ({ text: plainText(optionText(name), LONGEST), value: optionValue(name) }));
+}
+
+export async function chosenPipeline(moment: Moment, value: string): Promise<string> {
+  return (await knownPipelines(moment)).find(({ name }) => optionValue(name) === value)?.name ?? value;
+}

@@ -1,0 +1,63 @@
+import { presentIncidentDetails, presentWindowDetails } from "../../blocks/details.js";
+import type { Doc } from "../../blocks/doc.js";
+import { presentBackfillForm, presentMuteForm, presentResolveForm, presentSearchForm } from "../../blocks/forms.js";
+import { presentIncidentList } from "../../blocks/menu.js";
+import type { Screen } from "../../blocks/screen.js";
+import type { Turn } from "../commands/command.js";
+import { DAY } from "../model/clock.js";
+import type { IncidentPlace } from "../model/views/details.js";
+import { incidentDetails, requireIncident, windowDetails } from "../views/details.js";
+import { openIncidents } from "../views/home.js";
+import { describeIncident } from "../views/incident.js";
+import { toWall } from "../windows/zone.js";
+import type { Asker } from "./asker.js";
+import type { Modal } from "./modals.js";
+
+/** An incident of one window goes straight to that window. */
+async function incidentDoc(turn: Turn, from: IncidentPlace): Promise<Doc> {
+  const details = await incidentDetails(turn, from);
+  const window = details.entries.total === 1 ? details.entries.items[0]?.window?.id : undefined;
+  return window === undefined
+    ? presentIncidentDetails(details, turn.voice)
+    : presentWindowDetails(await windowDetails(turn, { window, from }), turn.voice);
+}
+
+async function docOf(turn: Turn, screen: Screen): Promise<Doc> {
+  const { voice } = turn;
+  switch (screen.kind) {
+    case "incident":
+      return incidentDoc(turn, { incident: screen.incident, page: screen.page });
+    case "window":
+      return presentWindowDetails(await windowDetails(turn, screen), voice);
+    case "incidents":
+      return presentIncidentList(await openIncidents(turn, screen.page), voice);
+    case "backfill": {
+      const yesterday = new Date(toWall(turn.now, voice.timezone) - DAY).toISOString().slice(0, 10);
+      return presentBackfillForm({ first: yesterday, last: yesterday, ...screen }, voice);
+    }
+    case "mute":
+    case "resolve": {
+      const view = await describeIncident(turn, (await requireIncident(turn, screen.incident)).id);
+      return screen.kind === "mute" ? presentMuteForm(view, voice) : presentResolveForm(view, voice);
+    }
+    case "search":
+      return presentSearchForm(screen.query, voice);
+  }
+}
+
+/** How the audit log names a refused look. */
+function nameOf(screen: Screen): string {
+  if (screen.kind === "window") return `details of window ${screen.window}`;
+  if (screen.kind === "incident") return `details of incident ${screen.incident}`;
+  return "incident" in screen ? `${screen.kind} incident ${screen.incident}` : screen.kind;
+}
+
+/** The modal for a screen, from the state as it is now, or the reason why this user may not see it. */
+export async function modalOf(asker: Asker, user: string, screen: Screen): Promise<Modal> {
+  const { doc, outcome } = await asker.look(user, nameOf(screen), async (turn) => ({ doc: await docOf(turn, screen) }));
+  const { screens } = asker.voice.text;
+  if (outcome === "refused" || screen.kind === "incidents") return { doc };
+  if (screen.kind === "incident" || screen.kind === "window") return { doc, title: screens.details };
+  const { title, submit } = screens[screen.kind];
+  return { doc, title, form: { of: screen, submit } };
+}

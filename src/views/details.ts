@@ -1,0 +1,58 @@
+import type { Moment } from "../ledger/context.js";
+import type { Finding, Incident } from "../model/finding.js";
+import { fillPage, pageOf } from "../model/page.js";
+import { fail } from "../model/problem.js";
+import type {
+  IncidentDetails,
+  IncidentEntry,
+  IncidentPlace,
+  WindowDetails,
+  WindowPlace,
+} from "../model/views/details.js";
+import { pipelineNamed } from "./pipelines.js";
+import { summarise } from "./select-windows.js";
+import { windowById } from "./window.js";
+
+const ENTRIES_A_PAGE = 10;
+
+const hasOpen = (findings: readonly Finding[]): number => Number(findings.some(({ state }) => state === "open"));
+
+/** One group for each window, and one for each finding that has none. */
+async function groupsOf({ store }: Moment, incidentId: number): Promise<Finding[][]> {
+  const groups = new Map<number | Finding, Finding[]>();
+  for (const finding of await store.findings.ofIncident(incidentId)) {
+    const key = finding.windowId ?? finding;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(finding);
+  }
+  return [...groups.values()].reverse().sort((a, b) => hasOpen(b) - hasOpen(a));
+}
+
+async function entryOf(moment: Moment, findings: readonly Finding[]): Promise<IncidentEntry> {
+  const { windowId } = findings[0] as Finding;
+  if (windowId === null) return { findings };
+  const record = await moment.store.windows.get(windowId);
+  return { window: summarise(await pipelineNamed(moment, record.pipeline), record), findings };
+}
+
+/** A button can outlive the state that it was made from. */
+export async function requireIncident({ store }: Moment, id: number): Promise<Incident> {
+  return (await store.incidents.get(id)) ?? fail("record-gone", {});
+}
+
+export async function windowDetails(moment: Moment, place: WindowPlace): Promise<WindowDetails> {
+  if (!(await moment.store.board.hasWindow(place.window))) fail("record-gone", {});
+  const groups = place.from ? await groupsOf(moment, place.from.incident) : [];
+  return {
+    window: await windowById(moment, place.window),
+    place,
+    past: groups.flat().filter(({ windowId, state }) => windowId === place.window && state !== "open"),
+    hasSiblings: groups.length > 1,
+  };
+}
+
+export async function incidentDetails(moment: Moment, { incident: id, page }: IncidentPlace): Promise<IncidentDetails> {
+  const incident = await requireIncident(moment, id);
+  const groups = pageOf(await groupsOf(moment, id), page, ENTRIES_A_PAGE);
+  return { incident, entries: await fillPage(groups, (findings) => entryOf(moment, findings)) };
+}
