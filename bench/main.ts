@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   cosmos: async () => (await import("./cosmos/benchmarks.js")).toGzip,
   "cosmos-partitions": async () => (await import("./cosmos/benchmarks.js")).slowPartitions,
   "cosmos-ru-cap": async () => (await import("./cosmos/benchmarks.js")).ruCap,
+  "volume-check": async () => (await import("./volume-check.js")).judgingWithAge,
 };
 
 const { values, positionals } = parseArgs({

@@ -46,7 +46,22 @@ export async function readCountHistory(file: string, timezone: string): Promise<
     counts.push({ start, count, row });
   }
   if (history.size === 0) fail("replay-no-rows", { file });
-  return new Map([...history].map(([series, counts]) => [series, inOrder(counts, file)]));
+  return new Map(withSpellingsJoined(history).map(([series, counts]) => [series, inOrder(counts, file)]));
+}
+
+/** `US` and `us` are one series, under its commonest spelling, unless both have a count for the same window. */
+function withSpellingsJoined(history: Map<string, PastCount[]>): [string, PastCount[]][] {
+  const groups = new Map<string, [string, PastCount[]][]>();
+  for (const entry of history) {
+    const key = entry[0].normalize("NFKC").toLowerCase().replace(/\.$/, "");
+    groups.set(key, [...(groups.get(key) ?? []), entry]);
+  }
+  return [...groups.values()].flatMap((spellings): [string, PastCount[]][] => {
+    const starts = spellings.flatMap(([, counts]) => [...new Set(counts.map(({ start }) => start))]);
+    if (new Set(starts).size < starts.length) return spellings;
+    const [name] = spellings.reduce((most, each) => (each[1].length > most[1].length ? each : most));
+    return [[name, spellings.flatMap(([, counts]) => counts)]];
+  });
 }
 
 async function readText(file: string): Promise<string> {
@@ -100,12 +115,12 @@ function startOf(written: string, timezone: string, file: string, row: number): 
   }
 }
 
-/** `1040`, `1,040`, `1 040` or `1040.0`. A dot groups thousands only in files separated by semicolons. */
+/** `1040`, `1,040`, `1 040`, `1040.0` or `1.04E+03`. A dot groups thousands only in files separated by semicolons. */
 function countIn(written: string, delimiter: string): number | undefined {
   const whole = written.normalize("NFKC").replace(/[.,]00?$/, "");
   const grouped = delimiter === ";" ? /^[1-9]\d{0,2}([., '’]\d{3})+$/ : /^[1-9]\d{0,2}([, '’]\d{3})+$/;
-  const digits = grouped.test(whole) ? whole.replace(/\D/g, "") : whole;
-  return /^\d{1,15}$/.test(digits) ? Number(digits) : undefined;
+  const plain = grouped.test(whole) ? whole.replace(/\D/g, "") : whole;
+  return /^\d+((\.\d+)?e\+?\d+)?$/i.test(plain) && Number.isSafeInteger(Number(plain)) ? Number(plain) : undefined;
 }
 
 function inOrder(counts: PastCount[], file: string): PastCount[] {

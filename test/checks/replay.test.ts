@@ -35,6 +35,7 @@ test("prints a verdict for every row", async () => {
 test.each([
   ["a byte-order mark and CRLF", `\ufeff${[HEADER, ...lines()].join("\r\n")}\r\n`],
   ["a title and empty rows", csv("Counts for April", "", HEADER, ",,", lines(), "", " ")],
+  ["another letter case and an exponent", csv(HEADER, "ORDERS,2024-04-01,1.0E+03", lines().slice(1))],
   ["unsorted and repeated rows", csv(HEADER, lines().reverse(), lines()[3])],
   [
     "semicolons, other column order and case, and grouped digits",
