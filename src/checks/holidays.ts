@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import type Holidays from "date-holidays";
 import { DAY } from "../model/clock.js";
 import { countryOf } from "../model/country.js";
@@ -12,7 +13,9 @@ const years = new Map<string, readonly Holiday[]>();
 
 /** The library takes a long time to load, so it waits until a count needs explaining. */
 function library(): typeof Holidays {
-  return createRequire(import.meta.url)("date-holidays");
+  const require = createRequire(import.meta.url);
+  // Its CommonJS build throws on lunar calendars, so this names the ES module.
+  return require(join(require.resolve("date-holidays/package.json"), "../src/index.js")).default;
 }
 
 /** `JP`, `Japan`, or a country and its region, such as `DE-BY`. */
