@@ -65,10 +65,12 @@ export class Dispatcher {
 
   /** For what has no typed command, such as a modal. Only members see it, and `what` names it in a refusal's audit. */
   look(actor: Actor, what: string, show: (turn: Turn) => Promise<Shown>): Promise<Reply> {
-    return this.guarded(actor, what, async (voice) => ({
+    const work = async (voice: Voice): Promise<Reply> => ({
       outcome: "shown",
       ...(await show({ ...momentOf(this.context), voice })),
-    }));
+    });
+    // Refreshes of Home and the keystrokes of a search must not use up a member's commands.
+    return this.guarded(actor, what, work, !actor.isMember);
   }
 
   confirm(requestId: number, actor: Actor): Promise<Reply> {
@@ -106,11 +108,16 @@ export class Dispatcher {
     );
   }
 
-  private async guarded(actor: Actor, command: string, work: (voice: Voice) => Promise<Reply>): Promise<Reply> {
+  private async guarded(
+    actor: Actor,
+    command: string,
+    work: (voice: Voice) => Promise<Reply>,
+    counts = true,
+  ): Promise<Reply> {
     const { config, log } = this.context;
     const voice = voiceFor(config, actor.via);
     try {
-      if (actor.via === "slack") this.rateLimit.count(actor.id, this.context.clock.now());
+      if (counts && actor.via === "slack") this.rateLimit.count(actor.id, this.context.clock.now());
       if (!actor.isMember) fail("not-member", {});
       return await work(voice);
     } catch (error) {
