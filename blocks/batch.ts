@@ -2,6 +2,7 @@ import type { Status } from "../src/model/status.js";
 import type { BatchView } from "../src/model/views/request.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Line } from "./doc.js";
+import { flagLine, flagList } from "./flags.js";
 import { actions, actor, commandButton, duration, ICONS, note, typed } from "./format.js";
 import { number } from "./text/numbers.js";
 import type { Voice } from "./voice.js";
@@ -32,12 +33,19 @@ export function presentBatch(view: BatchView, voice: Voice): Doc {
   const tally = present.map((status) => `${number(windows[status] ?? 0)} ${text.common.status[status]}`);
   const figures = [...tally, ...(rows === null ? [] : [text.common.rows(rows)])].join(" · ");
   const bar: Line[] = outcome ? [] : [[{ code: progressBar(done, total) }]];
+  const flags = outcome?.flags ?? { shown: [], all: 0 };
   const repairs = outcome?.repairs ?? [];
   const [only] = repairs.length === 1 ? repairs : [];
   return {
     summary,
     parts: [
       { kind: "text", lines: [[{ bold: summary }], [figures], ...bar] },
+      ...flagList(
+        text.checks.flagged(flags.all),
+        flags.shown.map((flag) => flagLine(flag, voice)),
+        flags.all,
+        voice,
+      ),
       ...countsTable(outcome?.counts ?? null, {}, voice),
       ...note(outcome && text.window.took(duration(outcome.duration, voice)), [text.common.askedBy, actor(view.actor)]),
       ...actions(only ? [commandButton(text.window.rerunFailed, { words: only }, "primary")] : []),

@@ -1,51 +1,68 @@
-import { flagOf } from "../src/model/country.js";
 import { type Counts, countOf } from "../src/model/counts.js";
-import type { Part } from "./doc.js";
-import { percentChange, WARNING } from "./format.js";
+import type { Part, Table } from "./doc.js";
+import { figure, percentChange, WARNING } from "./format.js";
 import { number } from "./text/numbers.js";
+import { withFlag } from "./text/with-flag.js";
 import type { Voice } from "./voice.js";
 
 const MAX_ROWS = 15;
 
-export function withFlag(value: string): string {
-  const flag = flagOf(value);
-  return flag ? `${flag} ${value}` : value;
+export function valueName(value: string, flagged: boolean): string {
+  return flagged ? `${withFlag(value)} ${WARNING}` : withFlag(value);
+}
+
+function change(rows: number | null, before: number | null, { text }: Voice): string {
+  if (rows === null || before === null) return "–";
+  if (before > 0) return percentChange(rows, before);
+  return rows > 0 ? text.window.newValue : "–";
+}
+
+const figureColumns = (titles: readonly string[]): Table["columns"] =>
+  titles.map((title) => ({ title, align: "right" }));
+
+export function usualColumns(first: string, compared: boolean, { text }: Voice): Table["columns"] {
+  const titles = [text.window.rows, ...(compared ? [text.checks.usual, text.window.change] : [])];
+  return [{ title: first }, ...figureColumns(titles)];
+}
+
+/** The cells under `usualColumns`, after the first. */
+export function againstUsual(rows: number | null, usual: number | null, compared: boolean, voice: Voice): string[] {
+  return compared ? [figure(rows), figure(usual), usual ? change(rows, usual, voice) : "–"] : [figure(rows)];
 }
 
 export interface CountsOptions {
+  readonly usual?: Counts | null;
+  /** An earlier window's, to compare with until the usual is known. */
   readonly previous?: Counts | null;
   readonly flagged?: readonly (string | null)[];
   readonly maxRows?: number;
 }
 
 /** Flagged values first, then the largest. A value that has gone is shown with 0. */
-export function countsTable(
-  counts: Counts | null,
-  { previous, flagged = [], maxRows = MAX_ROWS }: CountsOptions,
-  { text }: Voice,
-): Part[] {
+export function countsTable(counts: Counts | null, options: CountsOptions, voice: Voice): Part[] {
   if (!counts) return [];
+  const { usual, previous, flagged = [], maxRows = MAX_ROWS } = options;
+  const { window } = voice.text;
   const marked = new Set(flagged.filter((value) => value !== null));
-  const before = (value: string): number => (previous ? countOf(previous, value) : 0);
+  const reference = usual ?? previous ?? {};
   // One that has gone ranks by its former size, so that a large loss is not cut off with the small values.
-  const size = (value: string): number => countOf(counts, value) || before(value);
-  const values = [...new Set([...marked, ...Object.keys(counts), ...Object.keys(previous ?? {})])].sort(
+  const size = (value: string): number => countOf(counts, value) || countOf(reference, value);
+  const values = [...new Set([...marked, ...Object.keys(counts), ...Object.keys(reference)])].sort(
     (a, b) => Number(marked.has(b)) - Number(marked.has(a)) || size(b) - size(a) || (a < b ? -1 : 1),
   );
   if (values.length === 0) return [];
-  const change = (value: string): string => {
-    if (before(value) > 0) return percentChange(countOf(counts, value), before(value));
-    return countOf(counts, value) > 0 ? text.window.newValue : "–";
-  };
-  const titles = [text.window.rows, ...(previous ? [text.window.change] : [])];
+  const cells = (rows: number, before: number): string[] =>
+    usual
+      ? againstUsual(rows, before, true, voice)
+      : [number(rows), ...(previous ? [change(rows, before, voice)] : [])];
+  const columns = usualColumns(window.value, Boolean(usual), voice);
   return [
     {
       kind: "table",
-      columns: [{ title: text.window.value }, ...titles.map((title) => ({ title, align: "right" as const }))],
+      columns: [...columns, ...figureColumns(!usual && previous ? [window.change] : [])],
       rows: values.map((value) => [
-        marked.has(value) ? `${withFlag(value)} ${WARNING}` : withFlag(value),
-        number(countOf(counts, value)),
-        ...(previous ? [change(value)] : []),
+        valueName(value, marked.has(value)),
+        ...cells(countOf(counts, value), countOf(reference, value)),
       ]),
       maxRows,
     },

@@ -21,7 +21,11 @@ export const ICONS: Readonly<Record<Status, string>> = {
 export const WARNING = "⚠️";
 
 export function duration(length: number, { text }: Voice): string {
-  const { day, hour, minute, second, between } = text.common.units;
+  return durationIn(length, text.common.units);
+}
+
+export function durationIn(length: number, units: Voice["text"]["common"]["units"]): string {
+  const { day, hour, minute, second, between } = units;
   if (length < 10 * SECOND) return `${(Math.max(length, 0) / SECOND).toFixed(1)}${second}`;
   const amounts = [
     [Math.floor(length / DAY), day],

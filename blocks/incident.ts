@@ -2,6 +2,7 @@ import { isActive } from "../src/model/status.js";
 import type { IncidentView, Trouble } from "../src/model/views/incident.js";
 import { causeLines, causeOf } from "./causes.js";
 import type { Doc, Line, Part } from "./doc.js";
+import { markButton, trendChart } from "./flags.js";
 import { actions, ICONS, note, someOf, WARNING } from "./format.js";
 import { type Repair, rerunRepair, windowRepair } from "./repair.js";
 import type { Voice } from "./voice.js";
@@ -63,10 +64,11 @@ export function presentIncident(view: IncidentView, voice: Voice, followUp = fal
     { kind: "text", lines: [[{ bold: summary }], [rerunning ? text.incident.nothingToDo : (fix ?? "")]] },
     { kind: "list", items, maxItems: 8 },
     ...note(unlisted > 0 && text.incident.earlierWindows(unlisted)),
+    ...trendChart(troubles.find(({ window }) => window?.volume?.trend)?.window, voice),
     ...(only && findings.some(({ value, kind }) => value !== null && kind !== "warning")
       ? windowCounts(only, voice)
       : []),
-    ...actions(repair.buttons),
+    ...actions([...repair.buttons, ...markButton(range, findings, voice)]),
     ...note(repair.command),
     ...(followUp || owners.length === 0
       ? []

@@ -1,15 +1,15 @@
 import { isAboutCounts } from "../src/model/finding.js";
-import { markButton, trendChart } from "./flags.js";
-import { withFlag } from "./text/with-flag.js";
 import type { StepRecord } from "../src/model/records.js";
 import type { WindowView } from "../src/model/views/window.js";
 import { type Cause, causeLines, causeOf } from "./causes.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Part } from "./doc.js";
+import { markButton, trendChart } from "./flags.js";
 import { actions, actor, duration, figure, ICONS, note, percentChange, someOf, WARNING } from "./format.js";
 import { windowRepair } from "./repair.js";
 import { openButton } from "./screen.js";
 import { number } from "./text/numbers.js";
+import { withFlag } from "./text/with-flag.js";
 import type { Voice } from "./voice.js";
 
 const STEP_ORDER: readonly StepRecord["state"][] = [
@@ -62,7 +62,11 @@ export function windowCounts(window: WindowView, voice: Voice, maxRows?: number)
   const flagged = window.findings.filter(isAboutCounts).map(({ value }) => value);
   // Half a window beside a whole one would show every country falling.
   const { previous, volume } = window.status === "succeeded" ? window : NOT_COMPARED;
-  return countsTable(window.counts, { usual: volume?.usual?.counts, previous: previous?.counts, flagged, maxRows }, voice);
+  return countsTable(
+    window.counts,
+    { usual: volume?.usual?.counts, previous: previous?.counts, flagged, maxRows },
+    voice,
+  );
 }
 
 export function smallPrint(window: WindowView, voice: Voice): Part[] {
@@ -73,7 +77,9 @@ export function smallPrint(window: WindowView, voice: Voice): Part[] {
   const compared = status === "succeeded" && rows !== null && previous && previous.rows !== null;
   const change = (): string => (previous?.rows ? percentChange(rows ?? 0, previous.rows) : `+${number(rows ?? 0)}`);
   return note(
-    usual ? text.checks.againstUsual(percentChange(rows, usual)) : compared && text.window.versus(change(), previous.label),
+    usual
+      ? text.checks.againstUsual(percentChange(rows, usual))
+      : compared && text.window.versus(change(), previous.label),
     status === "succeeded" && volume?.learning && text.checks.learning,
     window.duration !== null && text.window.took(duration(window.duration, voice)),
     steps.length > 1 && text.window.steps(steps.length),
@@ -107,5 +113,12 @@ export function presentWindow(window: WindowView, voice: Voice, full = false): D
     id !== undefined && (full || leavesOut)
       ? [openButton(voice.text.screens.details, { kind: "window", window: id })]
       : [];
-  return { summary, parts: [...parts, ...actions([...repair.buttons, ...details]), ...note(repair.command)] };
+  return {
+    summary,
+    parts: [
+      ...parts,
+      ...actions([...repair.buttons, ...markButton(window.label, window.findings, voice), ...details]),
+      ...note(repair.command),
+    ],
+  };
 }

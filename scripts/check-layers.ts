@@ -11,7 +11,7 @@ const ALLOWED: Readonly<Record<string, readonly string[]>> = {
   model: [],
   windows: ["model"],
   expressions: ["model", "windows"],
-  config: ["model", "windows", "expressions"],
+  config: ["model", "windows", "expressions", "src/checks/holidays"],
   blocks: FOUNDATIONS,
   checks: FOUNDATIONS,
   connectors: FOUNDATIONS,

@@ -1,7 +1,10 @@
 import type { Engines } from "../commands/requests.js";
 import type { Work } from "../model/engine.js";
+import { DigestSchedule, digestCron } from "../review/digest.js";
 import { Review } from "../review/review.js";
+import { Sweep } from "../review/sweep.js";
 import type { Sender } from "../slack/outbox/sender.js";
+import { AlarmClock } from "./alarm-clock.js";
 import type { App } from "./app.js";
 import { Loop } from "./loop.js";
 
@@ -19,6 +22,9 @@ export class Service {
   readonly loops: readonly Loop[];
   private readonly engineLoops: readonly Loop[];
   private readonly review: Review;
+  private readonly sweep: Sweep;
+  private readonly digests: DigestSchedule;
+  private readonly alarm = new AlarmClock(() => this.wake());
 
   constructor(
     private readonly app: App,
@@ -28,6 +34,16 @@ export class Service {
     const { clock, log } = app;
     const { sender, requestId, onChange } = options;
     this.review = new Review(app);
+    this.sweep = new Sweep(app);
+    this.digests = new DigestSchedule(app);
+    const timekeeping = new Loop(
+      "timekeeping",
+      async () => {
+        await this.alarm.set(digestCron(app.config), app.config.timezone);
+        await this.keepTime();
+      },
+      log,
+    );
     const sending = sender && new Loop("delivery", () => sender.tick(clock.now()), log);
     const reviewing = new Loop(
       "review",
@@ -47,7 +63,12 @@ export class Service {
       const loop: Loop = new Loop(kind, () => engine.tick(clock.now(), { requestId, wake }), log);
       return loop;
     });
-    this.loops = [...this.engineLoops, reviewing, ...(sending ? [sending] : [])];
+    this.loops = [
+      ...this.engineLoops,
+      reviewing,
+      ...(requestId === undefined ? [timekeeping] : []),
+      ...(sending ? [sending] : []),
+    ];
   }
 
   start(): void {
@@ -72,6 +93,8 @@ export class Service {
       await Promise.all(Object.values(this.engines).map((engine) => engine.idle()));
       await this.report();
     }
+    if (this.options.requestId === undefined) await this.keepTime();
+    await this.report();
   }
 
   /** Reviews all that is recorded, and sends all that Slack will take now. */
@@ -86,5 +109,12 @@ export class Service {
     await Promise.all(this.engineLoops.map((loop) => loop.stop()));
     await Promise.all(Object.values(this.engines).map((engine) => engine.stop(grace)));
     await Promise.all(this.loops.map((loop) => loop.stop()));
+    await this.alarm.set();
+  }
+
+  private async keepTime(): Promise<void> {
+    const now = this.app.clock.now();
+    await this.sweep.tick(now);
+    await this.digests.tick(now);
   }
 }

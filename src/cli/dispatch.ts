@@ -48,7 +48,8 @@ async function printJson(shell: Shell, app: App, windows: readonly WindowSummary
 export function dispatch(shell: Shell, words: readonly string[], options: DispatchOptions): Promise<ExitCode> {
   return shell.withApp(async (app) => {
     const changes = COMMANDS.some((command) => command.name === words[0] && !("show" in command));
-    const work = changes ? await import("./work.js") : undefined;
+    const watches = words[0] !== "help" && Object.keys(app.config.factories).length > 0;
+    const work = changes || watches ? await import("./work.js") : undefined;
     await work?.catchUp(app);
     const reply = await converse(shell, app, words, options);
     const toPeople = options.json || reply.outcome === "refused" ? process.stderr : process.stdout;
@@ -56,7 +57,8 @@ export function dispatch(shell: Shell, words: readonly string[], options: Dispat
     if (reply.outcome === "refused") return EXIT.usage;
 
     const code = work && reply.outcome === "applied" ? await work.carryOut(shell, app, reply, toPeople) : EXIT.ok;
-    if (options.json)
+    if (options.json && reply.json) process.stdout.write(`${JSON.stringify(reply.json, null, 2)}\n`);
+    else if (options.json)
       await printJson(
         shell,
         app,

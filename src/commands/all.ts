@@ -4,6 +4,9 @@ import { audit } from "./audit.js";
 import { backfill } from "./backfill.js";
 import { cancel } from "./cancel.js";
 import type { Command, Query } from "./command.js";
+import { counts } from "./counts.js";
+import { digest } from "./digest.js";
+import { expected } from "./expected.js";
 import { mute, unmute } from "./mute.js";
 import { pause, resume } from "./pause.js";
 import { rerun } from "./rerun.js";
@@ -26,6 +29,9 @@ export const COMMANDS: readonly Command[] = [
   cancel,
   pause,
   resume,
+  counts,
+  digest,
+  expected,
   ack,
   resolve,
   mute,

@@ -16,6 +16,8 @@ export interface Shown {
   readonly doc: Doc;
   /** What `--json` prints. */
   readonly windows?: readonly WindowSummary[];
+  /** What it prints instead, for an answer that is not a list of windows. */
+  readonly json?: object;
 }
 
 interface Described {

@@ -82,6 +82,17 @@ export class Findings {
     return (pipeline === undefined ? open : open.where("pipeline", "=", pipeline)).execute();
   }
 
+  /** The open alerts. Unlike mild findings, which stay with their windows, they do not pile up over the years. */
+  severe(pipeline?: string): Promise<Finding[]> {
+    const severe = this.all.where("state", "=", "open").where("severity", "=", "severe");
+    return (pipeline === undefined ? severe : severe.where("pipeline", "=", pipeline)).execute();
+  }
+
+  openOfRequest(requestId: number): Promise<Finding[]> {
+    const windows = this.db.selectFrom("requestWindows").select("windowId").where("requestId", "=", requestId);
+    return this.all.where("windowId", "in", windows).where("state", "=", "open").execute();
+  }
+
   ofIncident(incidentId: number): Promise<Finding[]> {
     return this.all.where("incidentId", "=", incidentId).execute();
   }

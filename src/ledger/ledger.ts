@@ -1,11 +1,15 @@
 import { Kysely, sql } from "kysely";
 import { ProblemError, problem } from "../model/problem.js";
 import { Audit } from "./audit.js";
+import { Baselines } from "./baselines.js";
 import { Board } from "./board.js";
 import { decodeResults } from "./codec.js";
 import { type Backend, openBackend } from "./dialect.js";
+import { Digests } from "./digests.js";
+import { ExternalRuns } from "./external-runs.js";
 import { Findings } from "./findings.js";
 import { Incidents } from "./incidents.js";
+import { Judgements } from "./judgements.js";
 import { Leases } from "./leases.js";
 import { Marks } from "./marks.js";
 import { migrate } from "./migrate.js";
@@ -16,8 +20,11 @@ import { Queue } from "./queue.js";
 import { Requests } from "./requests.js";
 import { Rollouts } from "./rollouts.js";
 import { Runs } from "./runs.js";
+import { SeenFiles } from "./seen-files.js";
 import { Steps } from "./steps.js";
 import type { Db } from "./tables.js";
+import { Timings } from "./timings.js";
+import { Watermarks } from "./watermarks.js";
 import { Windows } from "./windows.js";
 
 /** The ledger's tables, on their own or within a transaction. */
@@ -32,6 +39,9 @@ export class Store {
   }
   get runs(): Runs {
     return new Runs(this.db);
+  }
+  get externalRuns(): ExternalRuns {
+    return new ExternalRuns(this.db);
   }
   get steps(): Steps {
     return new Steps(this.db);
@@ -57,6 +67,18 @@ export class Store {
   get rollouts(): Rollouts {
     return new Rollouts(this.db);
   }
+  get judgements(): Judgements {
+    return new Judgements(this.db);
+  }
+  get baselines(): Baselines {
+    return new Baselines(this.db);
+  }
+  get timings(): Timings {
+    return new Timings(this.db);
+  }
+  get digests(): Digests {
+    return new Digests(this.db);
+  }
   get outbox(): Outbox {
     return new Outbox(this.db);
   }
@@ -65,6 +87,12 @@ export class Store {
   }
   get leases(): Leases {
     return new Leases(this.db);
+  }
+  get watermarks(): Watermarks {
+    return new Watermarks(this.db);
+  }
+  get seenFiles(): SeenFiles {
+    return new SeenFiles(this.db);
   }
   get marks(): Marks {
     return new Marks(this.db);

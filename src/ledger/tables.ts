@@ -1,17 +1,22 @@
 import { type Generated, type Kysely, sql } from "kysely";
 import type { Instant } from "../model/clock.js";
+import type { DigestSpan } from "../model/digest.js";
 import type { Finding, Incident } from "../model/finding.js";
+import type { StepJudgement } from "../model/judgement.js";
 import type { Mute } from "../model/mute.js";
 import type { AttemptRecord, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
 import type { AuditEntry, Request } from "../model/request.js";
 import type { StepResult } from "../model/result.js";
 import type { Rollout } from "../model/rollout.js";
 import type { Subject } from "../model/subject.js";
+import type { Watermark } from "../model/watermark.js";
 
 /** A step with what the native engine needs to queue it, claim it and commit it once. */
 export interface QueuedStep extends StepRecord {
   readonly priority: number;
   readonly needs: readonly string[];
+  /** The name by which steps need this one and all its kind. Empty for most. */
+  readonly group: string;
   /** Everything that it needs has ended well. */
   readonly ready: boolean;
   readonly connections: readonly string[];
@@ -26,6 +31,14 @@ export interface QueuedStep extends StepRecord {
   readonly target: string | null;
   /** Recorded before a commit, and cleared when its outcome is known. */
   readonly intent: { readonly receipt: string; readonly result: StepResult } | null;
+}
+
+export interface SeenFile {
+  readonly pipeline: string;
+  readonly path: string;
+  readonly etag: string;
+  /** When the listing that showed this version began. */
+  readonly seenAt: Instant;
 }
 
 export interface OutboxRow {
@@ -52,6 +65,15 @@ export interface OutboxRow {
   readonly createdAt: Instant;
 }
 
+/** The volume check's state after the window at `address`, which was the `position`th that it learned from. */
+export interface SavedBaseline {
+  readonly series: string;
+  readonly address: Instant;
+  readonly position: number;
+  readonly version: number;
+  readonly state: string;
+}
+
 /** A row whose `Defaulted` columns the database fills in. */
 type Table<Row, Defaulted extends keyof Row> = Omit<Row, Defaulted> & { [Key in Defaulted]: Generated<Row[Key]> };
 
@@ -61,7 +83,7 @@ export interface Tables {
   runs: Table<RunRecord, "id" | "allowFewer" | "imported" | "parameters">;
   steps: Table<
     QueuedStep,
-    "id" | "attempts" | "priority" | "needs" | "ready" | "connections" | "variant" | "notBefore" | "tries"
+    "id" | "attempts" | "priority" | "needs" | "group" | "ready" | "connections" | "variant" | "notBefore" | "tries"
   >;
   attempts: Table<AttemptRecord, "id">;
   requests: Table<Request, "id">;
@@ -72,6 +94,11 @@ export interface Tables {
   mutes: Mute;
   rollouts: Rollout;
   outbox: Table<OutboxRow, "id" | "revision" | "pending" | "notBefore" | "classic" | "failures">;
+  judgements: StepJudgement;
+  baselines: SavedBaseline;
+  digests: DigestSpan;
+  watermarks: Watermark;
+  seenFiles: SeenFile;
   leases: { name: string; token: string; until: Instant };
   marks: { key: string; data: object };
   format: { version: number };
@@ -105,9 +132,11 @@ export const BOOLEAN_COLUMNS: ReadonlySet<string> = new Set([
   "batch",
   "classic",
   "imported",
+  "learning",
   "paused",
   "pending",
   "ready",
   "reviewDue",
+  "stale",
   "urgent",
 ]);

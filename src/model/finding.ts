@@ -12,6 +12,7 @@ export type FindingKind =
   | "skipped"
   | "warning"
   | "stopped-trigger"
+  | "vanished"
   | "blocked"
   | "runtime-offline"
   | "blind";
@@ -78,4 +79,16 @@ export interface Incident {
   readonly escalateAt: Instant | null;
   readonly escalationTries: number;
   readonly escalatedAt: Instant | null;
+}
+
+export const isAboutVolume = ({ kind }: Pick<Finding, "kind">): boolean =>
+  kind === "volume" || kind === "missing-value";
+
+/** Its `value`, if it has one, is a counted value. */
+export const isAboutCounts = (finding: Pick<Finding, "kind">): boolean =>
+  isAboutVolume(finding) || finding.kind === "late-data";
+
+/** A doubt that a person can settle by saying that it was expected. */
+export function isDismissible(finding: Pick<Finding, "kind">): boolean {
+  return isAboutCounts(finding) || ["schema", "skipped", "late", "slow"].includes(finding.kind);
 }

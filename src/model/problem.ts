@@ -1,28 +1,34 @@
 import type { AdfProblems } from "./problems/adf.js";
+import type { CheckProblems } from "./problems/checks.js";
 import type { CommandProblems } from "./problems/commands.js";
 import type { ConversionProblems } from "./problems/conversion.js";
 import type { DatabaseProblems } from "./problems/databases.js";
 import type { ExpressionProblems } from "./problems/expressions.js";
 import type { IncidentProblems } from "./problems/incidents.js";
 import type { ReplayProblems } from "./problems/replay.js";
+import type { FactoryProblems } from "./problems/factories.js";
 import type { RunProblems } from "./problems/runs.js";
 import type { SlackProblems } from "./problems/slack.js";
 import type { StoreProblems } from "./problems/stores.js";
+import type { TableProblems } from "./problems/tables.js";
 import type { WindowProblems } from "./problems/windows.js";
 
 /** Only `transient` trouble is retried. The others tell people whether a rerun can help. */
 export type ErrorClass = "transient" | "credentials" | "data" | "config" | "unknown";
 
 export type ProblemParams = AdfProblems &
+  CheckProblems &
   CommandProblems &
   ConversionProblems &
   DatabaseProblems &
   ExpressionProblems &
   IncidentProblems &
   ReplayProblems &
+  FactoryProblems &
   RunProblems &
   SlackProblems &
   StoreProblems &
+  TableProblems &
   WindowProblems;
 
 export type ProblemCode = keyof ProblemParams;

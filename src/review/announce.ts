@@ -15,7 +15,6 @@ export async function announce({ store, now }: Moment, { window, run, settings }
   if (success !== "each" && run.requestId === null) return;
   const key = `window:${window.id}:${run.id}`;
   const findings = await store.findings.standing({ windowId: window.id });
-  if (findings.some(({ state, severity }) => state === "open" && severity === "severe"))
-    return store.outbox.revise(key);
+  if (findings.some(({ severity }) => severity === "severe")) return store.outbox.revise(key);
   await store.outbox.want({ key, subject: { kind: "window", windowId: window.id }, channel }, now);
 }

@@ -1,17 +1,25 @@
 import type { Context, Moment } from "../ledger/context.js";
 import type { Instant } from "../model/clock.js";
+import { firstLookKey } from "../model/factory.js";
+import { IMPORTED } from "../model/finding.js";
 import type { StepRecord, WindowRecord } from "../model/records.js";
 import { incidentKey } from "../model/subject.js";
 import { announce } from "./announce.js";
+import { arrival, copiedAgain } from "./arrivals.js";
 import { type UnderReview, type WindowCheck, waveOf } from "./check.js";
+import { columns } from "./columns.js";
+import { correctDigests } from "./digest.js";
 import { failures } from "./failures.js";
 import { reviewFindings } from "./incidents.js";
+import { skippedRows } from "./skipped-rows.js";
+import { volume } from "./volume.js";
 import { warnings } from "./warnings.js";
 
-const CHECKS: readonly WindowCheck[] = [failures, warnings];
+const CHECKS: readonly WindowCheck[] = [failures, volume, copiedAgain, columns, skippedRows, arrival, warnings];
 
 // Small enough that one transaction does not keep Slack waiting for an answer.
 const WINDOWS_AT_ONCE = 20;
+const MILLISECONDS_AT_ONCE = 200;
 const FINDINGS_AT_ONCE = 1000;
 
 async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void> {
@@ -37,7 +45,9 @@ async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void>
   for (const id of new Set(subject.standing.map((finding) => finding.incidentId))) {
     if (id !== null) await store.outbox.revise(incidentKey(id));
   }
+  if (factory && subject.standing.some(({ wave }) => wave === IMPORTED)) await store.outbox.revise(firstLookKey(factory));
   await announce(moment, subject);
+  await correctDigests(moment, subject);
 }
 
 /** Turns what the engines recorded into findings, incidents and messages, all in one transaction. */
@@ -50,7 +60,11 @@ export class Review {
     return ledger.transaction(async (store) => {
       const moment = { config, store, now };
       const windows = await store.windows.dueForReview(WINDOWS_AT_ONCE);
-      for (const window of windows) await reviewWindow(moment, window);
+      const enough = performance.now() + MILLISECONDS_AT_ONCE;
+      for (const window of windows) {
+        await reviewWindow(moment, window);
+        if (performance.now() > enough) break;
+      }
       const findings = await store.findings.dueForReview(FINDINGS_AT_ONCE);
       await reviewFindings(moment, findings);
       return windows.length + findings.length > 0;

@@ -4,6 +4,7 @@ import { sumCounts } from "../model/counts.js";
 import { isActive, needsRepair } from "../model/status.js";
 import type { BatchView } from "../model/views/request.js";
 import type { WindowSummary } from "../model/views/window.js";
+import { flagsOfRequest } from "./flags.js";
 import { pipelineNamed } from "./pipelines.js";
 import { rangeOf } from "./range.js";
 import { summarise } from "./select-windows.js";
@@ -29,8 +30,14 @@ async function outcomeOf(moment: Moment, request: RequestHead): Promise<BatchVie
     repairs.push(["rerun", name, rangeOf(own, timezone) as string]);
   }
   const counts = records.map((record) => record.counts).filter((each) => each !== null);
+  const flags = await flagsOfRequest(moment, request.id);
   const endedAt = records.reduce((latest, record) => Math.max(latest, record.updatedAt), request.createdAt);
-  return { counts: counts.length > 0 ? sumCounts(counts) : null, duration: endedAt - request.createdAt, repairs };
+  return {
+    counts: counts.length > 0 ? sumCounts(counts) : null,
+    duration: endedAt - request.createdAt,
+    repairs,
+    flags,
+  };
 }
 
 export async function describeBatch(moment: Moment, requestId: number): Promise<BatchView> {

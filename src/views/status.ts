@@ -1,4 +1,5 @@
 import type { Moment } from "../ledger/context.js";
+import { type Watch, watchKey } from "../model/factory.js";
 import type { Finding } from "../model/finding.js";
 import { isTimed } from "../model/schedule.js";
 import type { Status } from "../model/status.js";
@@ -39,8 +40,7 @@ export async function overview(
 ): Promise<Overview> {
   const { store, now } = moment;
   const severe = new Map<string | null, Finding[]>();
-  for (const finding of await store.findings.open()) {
-    if (finding.severity !== "severe") continue;
+  for (const finding of await store.findings.severe()) {
     if (!severe.has(finding.pipeline)) severe.set(finding.pipeline, []);
     severe.get(finding.pipeline)?.push(finding);
   }
@@ -52,5 +52,8 @@ export async function overview(
     ...(severe.get(null) ?? []).map(({ problem }) => problem),
     ...Object.values(await store.outbox.troubles()),
   ];
-  return { now, pipelines: statuses.sort((a, b) => urgency(a) - urgency(b)), general };
+  const factories: Overview["factories"][number][] = [];
+  for (const name of Object.keys(moment.config.factories))
+    factories.push({ name, polledAt: (await store.marks.get<Watch>(watchKey(name)))?.polledAt ?? null });
+  return { now, pipelines: statuses.sort((a, b) => urgency(a) - urgency(b)), general, factories };
 }

@@ -4,6 +4,7 @@ import type { Finding } from "../model/finding.js";
 import type { WindowSummary, WindowView } from "../model/views/window.js";
 import { type KnownPipeline, pipelineNamed } from "./pipelines.js";
 import { summarise } from "./select-windows.js";
+import { describeVolume } from "./volume.js";
 
 const SEVERITIES: readonly Finding["severity"][] = ["severe", "mild", "info"];
 
@@ -49,7 +50,9 @@ export async function compareWindow(
   pipeline: KnownPipeline,
   window: WindowSummary,
 ): Promise<WindowView> {
-  return { ...(await describeWindow(moment, window)), previous: await comparableTo(moment, pipeline, window) };
+  const view = await describeWindow(moment, window);
+  const volume = await describeVolume(moment, pipeline, view);
+  return { ...view, volume, previous: await comparableTo(moment, pipeline, window) };
 }
 
 export async function windowById(moment: Moment, id: number): Promise<WindowView> {

@@ -16,6 +16,10 @@ export const help = {
     mute: "Holds back alerts for a while, such as 2h. A summary follows.",
     unmute: "Ends a mute now.",
     audit: "Who changed what, and what was refused.",
+    counts: "Rows by value and window, with a chart.",
+    digest: "The digest of the last 24 hours, or of a day.",
+    expected: "Dismisses a window's flags, and teaches the volume check that such counts are right.",
+    watermark: "Sets where an incremental step goes on from. --reset copies everything again.",
     help: "This list.",
   },
 };

@@ -1,22 +1,28 @@
+import { checks } from "./checks.js";
 import { cli } from "./cli.js";
 import { common } from "./common.js";
+import { factory } from "./factory.js";
 import { help } from "./help.js";
 import { incident } from "./incident.js";
 import { oncall } from "./oncall.js";
 import { request } from "./request.js";
 import { screens } from "./screens.js";
 import { status } from "./status.js";
+import { tables } from "./tables.js";
 import { window } from "./window.js";
 
 export const en = {
+  checks,
   cli,
   common,
+  factory,
   help,
   incident,
   oncall,
   request,
   screens,
   status,
+  tables,
   window,
 };
 

@@ -1,6 +1,8 @@
 import { addresses } from "./addresses.js";
+import { holidayCalendars } from "./checks.js";
 import { connectionAddresses, copyKeys, namedConnections } from "./connections.js";
 import { expressions } from "./expressions.js";
+import { factoriesOnce, factoryCounts } from "./factories.js";
 import { needs } from "./needs.js";
 import { sharedPaths } from "./paths.js";
 import { engines, pipelineNames } from "./pipelines.js";
@@ -15,7 +17,10 @@ export const RULES: readonly Rule[] = [
   engines,
   namedConnections,
   copyKeys,
+  factoriesOnce,
+  factoryCounts,
   needs,
+  holidayCalendars,
   expressions,
   sharedPaths,
 ];

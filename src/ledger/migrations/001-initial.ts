@@ -20,6 +20,7 @@ export function initial(id: string): string[] {
       imported integer not null default 0, error text, "externalId" text, url text, "engineData" text,
       "createdAt" bigint not null, "startedAt" bigint, "endedAt" bigint)`,
     `create index runs_by_window on runs ("windowId")`,
+    "create index runs_unfinished on runs (id) where state in ('queued', 'open', 'unknown')",
     `create unique index runs_by_external_id on runs ("externalId") where "externalId" is not null`,
 
     `create table steps (
@@ -29,9 +30,11 @@ export function initial(id: string): string[] {
       "engineData" text, priority integer not null default 0, needs text not null default '[]',
       ready integer not null default 0, connections text not null default '[]', variant text not null default '',
       "notBefore" bigint not null default 0, tries integer not null default 0, "leaseToken" text, "leaseUntil" bigint,
-      target text, intent text)`,
+      target text, intent text, "group" text not null default '')`,
     `create unique index steps_identity on steps ("windowId", name)`,
     `create index steps_by_state on steps ("windowId", state, ready)`,
+    `create index steps_by_group on steps ("windowId", "group", state)`,
+    "create index steps_unsettled on steps (pipeline, name, variant, mode) where intent is not null",
     "create index steps_history on steps (pipeline, name, address)",
     "create index steps_queue on steps (pipeline, priority, address, position) where ready = 1",
     `create index steps_leased on steps ("leaseToken") where "leaseToken" is not null`,
@@ -85,6 +88,30 @@ export function initial(id: string): string[] {
     "create index outbox_followers on outbox (follows) where follows is not null",
     "create index outbox_pending on outbox (urgent desc, id) where pending = 1",
     "create index outbox_threads on outbox (parent) where parent is not null",
+
+    `create table judgements (
+      "stepId" bigint primary key, "windowId" bigint not null, series text not null, address bigint not null,
+      role text not null, fingerprint text not null, stale integer not null, learning integer not null,
+      "usualRows" bigint, data text not null)`,
+    "create index judgements_in_order on judgements (series, address)",
+    `create index judgements_by_window on judgements ("windowId")`,
+    `create table baselines (
+      series text not null, address bigint not null, position integer not null, version integer not null,
+      state text not null, primary key (series, address))`,
+
+    `create table digests (
+      until bigint primary key, since bigint not null, "previousAt" bigint not null, "madeAt" bigint not null)`,
+    `create index windows_by_end on windows ("end", "rows")`,
+    `create index runs_by_time on runs ("createdAt")`,
+    `create index attempts_by_time on attempts ("endedAt")`,
+    "create index findings_by_severity on findings (state, severity, pipeline)",
+
+    `create table watermarks (
+      pipeline text not null, name text not null, variant text not null, value text, ties text, source text,
+      revision integer not null, "updatedAt" bigint not null, "setBy" text, primary key (pipeline, name, variant))`,
+    `create table "seenFiles" (
+      pipeline text not null, path text not null, etag text not null, "seenAt" bigint not null,
+      primary key (pipeline, path))`,
 
     "create table leases (name text primary key, token text not null, until bigint not null)",
     "create table marks (key text primary key, data text not null)",

@@ -2,6 +2,7 @@ import type { Order } from "../engine.js";
 import type { Problem } from "../problem.js";
 import type { ActorId } from "../request.js";
 import type { Status } from "../status.js";
+import type { Flag } from "./checks.js";
 
 export interface PlanView {
   readonly kind: Order["kind"];
@@ -30,6 +31,8 @@ export interface BatchView {
   readonly outcome?: {
     readonly counts: Readonly<Record<string, number>> | null;
     readonly duration: number;
+    /** The doubts about its windows' data: the gravest few, and how many there are. */
+    readonly flags: { readonly shown: readonly Flag[]; readonly all: number };
     /** For each pipeline with windows that still need repair, the words of the command that repairs them. */
     readonly repairs: readonly (readonly string[])[];
   };

@@ -4,6 +4,7 @@ import type { Problem } from "../problem.js";
 import type { StepRecord } from "../records.js";
 import type { ActorId } from "../request.js";
 import type { Figures } from "../status.js";
+import type { VolumeView } from "./checks.js";
 
 export interface WindowSummary extends WindowWithStatus, Figures {
   readonly pipeline: string;
@@ -23,4 +24,5 @@ export interface WindowView extends WindowSummary {
   readonly duration: number | null;
   /** The earlier window that it is compared with. */
   readonly previous?: WindowSummary;
+  readonly volume?: VolumeView;
 }

@@ -1,5 +1,7 @@
 import { presentBatch } from "../../../blocks/batch.js";
+import { presentDigest } from "../../../blocks/digest.js";
 import type { Doc } from "../../../blocks/doc.js";
+import { presentFirstLook, presentNotDone } from "../../../blocks/factory.js";
 import { presentIncident } from "../../../blocks/incident.js";
 import { presentProblem } from "../../../blocks/notice.js";
 import { presentRecovery } from "../../../blocks/recovery.js";
@@ -10,6 +12,8 @@ import { isActive } from "../../model/status.js";
 import type { Subject } from "../../model/subject.js";
 import type { IncidentView } from "../../model/views/incident.js";
 import { describeBatch } from "../../views/batch.js";
+import { describeDigest } from "../../views/digest.js";
+import { describeFirstLook } from "../../views/first-look.js";
 import { describeIncident } from "../../views/incident.js";
 import { windowById } from "../../views/window.js";
 
@@ -47,6 +51,12 @@ export async function compose(moment: Moment, subject: Subject): Promise<Compose
     }
     case "recovery":
       return { doc: presentRecovery(await describeIncident(moment, subject.incidentId), voice, true) };
+    case "digest":
+      return { doc: presentDigest(await describeDigest(moment, subject.span), voice) };
+    case "first-look":
+      return { doc: presentFirstLook(await describeFirstLook(moment, subject.factory), voice) };
+    case "not-done":
+      return { doc: presentNotDone(subject.command, subject.problem, voice) };
     case "notice":
       return { doc: presentProblem(subject.problem, voice) };
   }

@@ -1,27 +1,33 @@
 import type { ProblemParams } from "../../../../src/model/problem.js";
 import type { Explainers } from "../../explanation.js";
 import { adfProblems } from "./adf.js";
+import { checkProblems } from "./checks.js";
 import { commandProblems } from "./commands.js";
 import { conversionProblems } from "./conversion.js";
 import { databaseProblems } from "./databases.js";
 import { expressionProblems } from "./expressions.js";
 import { incidentProblems } from "./incidents.js";
 import { replayProblems } from "./replay.js";
+import { factoryProblems } from "./factories.js";
 import { runProblems } from "./runs.js";
 import { slackProblems } from "./slack.js";
 import { storeProblems } from "./stores.js";
+import { tableProblems } from "./tables.js";
 import { windowProblems } from "./windows.js";
 
 export const problems: Explainers<ProblemParams> = {
   ...adfProblems,
+  ...checkProblems,
   ...commandProblems,
   ...conversionProblems,
   ...databaseProblems,
   ...expressionProblems,
   ...incidentProblems,
   ...replayProblems,
+  ...factoryProblems,
   ...runProblems,
   ...slackProblems,
   ...storeProblems,
+  ...tableProblems,
   ...windowProblems,
 };

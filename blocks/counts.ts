@@ -1,0 +1,74 @@
+import { countOf } from "../src/model/counts.js";
+import type { CountsView } from "../src/model/views/checks.js";
+import { againstUsual, usualColumns, valueName } from "./counts-table.js";
+import type { Chart, Doc, Part, Table } from "./doc.js";
+import { axisLabel } from "./flags.js";
+import { figure, ICONS, WARNING } from "./format.js";
+import { withFlag } from "./text/with-flag.js";
+import type { Voice } from "./voice.js";
+
+const CHARTED_VALUES = 5;
+/** As many as fit on a phone. */
+const VALUE_COLUMNS = 3;
+const MAX_WINDOWS = 31;
+const MAX_VALUES = 30;
+
+function chart({ windows, values }: CountsView, { text }: Voice): Chart {
+  const counted = windows.filter(({ rows, counts }) => (values.length > 0 ? counts : rows) !== null);
+  const byValue = values.slice(0, CHARTED_VALUES).map(({ value }) => ({
+    name: withFlag(value),
+    points: counted.map(({ counts }) => countOf(counts ?? {}, value)),
+  }));
+  const total = { name: text.checks.actual, points: counted.map(({ rows }) => rows) };
+  const usual = { name: text.checks.usual, points: counted.map(({ usualRows }) => usualRows) };
+  const series = byValue.length > 0 ? byValue : usual.points.includes(null) ? [total] : [total, usual];
+  const labels = counted.map(({ label }) => axisLabel(label));
+  return { kind: "chart", style: "line", title: text.checks.countsTitle, labels, series };
+}
+
+function byWindow({ windows, values }: CountsView, { text }: Voice): Table {
+  const shown = values.slice(0, VALUE_COLUMNS).map(({ value }) => value);
+  const titles = [text.checks.total, ...(shown.length > 0 ? shown.map(withFlag) : [text.checks.usual])];
+  return {
+    kind: "table",
+    columns: [{ title: text.checks.window }, ...titles.map((title) => ({ title, align: "right" as const }))],
+    rows: windows
+      .toReversed()
+      .map(({ label, status, rows, counts, usualRows, flagged }) => [
+        [axisLabel(label), ...(status !== "succeeded" ? [ICONS[status]] : flagged ? [WARNING] : [])].join(" "),
+        figure(rows),
+        ...(shown.length > 0 ? shown.map((value) => figure(counts && countOf(counts, value))) : [figure(usualRows)]),
+      ]),
+    maxRows: MAX_WINDOWS,
+  };
+}
+
+function byValue({ values }: CountsView, voice: Voice): Table {
+  const compared = values.some(({ usual }) => usual !== null);
+  return {
+    kind: "table",
+    columns: usualColumns(voice.text.window.value, compared, voice),
+    rows: values.map(({ value, rows, usual, flagged }) => [
+      valueName(value, flagged),
+      ...againstUsual(rows, usual, compared, voice),
+    ]),
+    maxRows: MAX_VALUES,
+  };
+}
+
+/** The answer to `counts`. */
+export function presentCounts(view: CountsView, voice: Voice): Doc {
+  const { pipeline, windows, values } = view;
+  const { common } = voice.text;
+  const range = [...new Set([windows[0]?.label, windows.at(-1)?.label])].join("..");
+  const known = windows.flatMap(({ rows }) => rows ?? []);
+  const rows = known.length > 0 ? [common.rows(known.reduce((total, each) => total + each))] : [];
+  const summary = `${`${pipeline} ${range}`.trim()}: ${[...rows, common.windows(windows.length)].join(" · ")}`;
+  const parts: Part[] = [
+    { kind: "text", lines: [[{ bold: summary }]] },
+    ...(known.length > 1 ? [chart(view, voice)] : []),
+    ...(windows.length > 1 || values.length === 0 ? [byWindow(view, voice)] : []),
+    ...(values.length > 0 ? [byValue(view, voice)] : []),
+  ];
+  return { summary, parts };
+}

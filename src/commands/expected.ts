@@ -1,0 +1,45 @@
+import { presentSentence } from "../../blocks/notice.js";
+import { countryOf } from "../model/country.js";
+import { type Finding, isAboutVolume, isDismissible } from "../model/finding.js";
+import { fail } from "../model/problem.js";
+import { rangeOf } from "../views/range.js";
+import type { Arguments } from "./arguments.js";
+import type { Adjustment } from "./command.js";
+import { readTarget, requireWindows } from "./target.js";
+
+const fold = (text: string): string => countryOf(text) ?? text.normalize("NFKC").toLowerCase();
+
+function isMeant({ id, step, value }: Finding, { options }: Arguments): boolean {
+  const allows = (option: string, own: string | null): boolean =>
+    options.get(option)?.some((given) => own !== null && fold(given) === fold(own)) ?? true;
+  return allows("step", step) && allows("value", value) && id <= Number(options.get("up-to")?.[0] ?? Infinity);
+}
+
+/** Dismisses doubts about windows. The review then judges them again as marked, which teaches the baseline. */
+export const expected: Adjustment = {
+  name: "expected",
+  usage: "<pipeline> <window> [--step S] [--value V] [--up-to ID]",
+  async act(args, turn) {
+    const { store, now, voice } = turn;
+    const { pipeline, when } = await readTarget(args, turn);
+    if (!pipeline || !when) fail("usage-wrong", { usage: args.usage });
+    const windows = await requireWindows(turn, pipeline, when);
+    const named = new Set(windows.map(({ id }) => id));
+    const findings = (await store.findings.open(pipeline.name)).filter(
+      (finding) => named.has(finding.windowId ?? 0) && isDismissible(finding) && isMeant(finding, args),
+    );
+    if (findings.length === 0) fail("nothing-flagged", { pipeline: pipeline.name, when: when.text });
+    for (const finding of findings) {
+      const windowId = finding.windowId as number;
+      await store.findings.change(finding.id, { state: "dismissed", closedAt: now });
+      if (isAboutVolume(finding)) await store.judgements.markExpected(windowId, finding.step as string, finding.value);
+      await store.windows.setReviewDue(windowId, true);
+    }
+    const { marked, taught } = voice.text.checks;
+    const said = marked(`${pipeline.name} ${rangeOf(windows, pipeline.timezone)}`, findings.length);
+    return {
+      doc: presentSentence(findings.some(isAboutVolume) ? `${said} ${taught}` : said),
+      pipelines: [pipeline.name],
+    };
+  },
+};

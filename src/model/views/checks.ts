@@ -1,0 +1,70 @@
+import type { Instant } from "../clock.js";
+import type { DigestSpan } from "../digest.js";
+import type { Finding } from "../finding.js";
+import type { Figures, Status } from "../status.js";
+import type { WindowSummary } from "./window.js";
+
+/** One flagged series in the windows up to the flagged one, oldest first. */
+export interface Trend {
+  readonly step: string;
+  readonly value: string | null;
+  readonly points: readonly { readonly label: string; readonly actual: number; readonly expected: number }[];
+}
+
+/** What the volume check has to add about a window. */
+export interface VolumeView {
+  /** Null while it is learning, and for running totals. */
+  readonly usual: Figures | null;
+  readonly learning: boolean;
+  readonly newValues: readonly string[];
+  readonly trend?: Trend;
+}
+
+/** An open finding, with the window that it is about. */
+export interface Flag {
+  readonly finding: Finding;
+  readonly label: string | null;
+}
+
+export interface ValueTotal {
+  readonly value: string;
+  readonly rows: number;
+  readonly usual: number | null;
+  readonly flagged: boolean;
+}
+
+export interface CountsView {
+  readonly pipeline: string;
+  /** Oldest first. */
+  readonly windows: readonly (WindowSummary & { readonly usualRows: number | null; readonly flagged: boolean })[];
+  /** Flagged first, then the largest. */
+  readonly values: readonly ValueTotal[];
+}
+
+export interface PipelineDigest {
+  readonly name: string;
+  readonly windows: Readonly<Partial<Record<Status, number>>>;
+  readonly rows: number | null;
+  readonly usual: number | null;
+  readonly flagged: boolean;
+  /** Read only for the pipelines that there is room for. */
+  readonly values: readonly ValueTotal[];
+}
+
+export interface DigestView {
+  readonly span: DigestSpan;
+  /** For each pipeline or factory with open trouble, the latest of it. Failures first. */
+  readonly trouble: readonly (Flag & { readonly others: number })[];
+  readonly mild: { readonly shown: readonly Flag[]; readonly all: number };
+  /** Those that need a look first, then the largest. */
+  readonly pipelines: readonly PipelineDigest[];
+  readonly rest: readonly PipelineDigest[];
+  /** Windows that have no figures yet, or never will. */
+  readonly unfinished: readonly { readonly pipeline: string; readonly range: string; readonly status: Status }[];
+  /** The rows of all pipelines in the day up to each time, oldest first. */
+  readonly days: readonly { readonly until: Instant; readonly rows: number | null }[];
+  readonly reruns: number;
+  readonly requestUnits: number;
+  readonly diuHours: number;
+  readonly correctedAt: Instant | null;
+}

@@ -1,0 +1,33 @@
+import { slowness } from "../checks/duration.js";
+import type { Moment } from "../ledger/context.js";
+import { MINUTE } from "../model/clock.js";
+import { problem } from "../model/problem.js";
+import { pipelineNamed } from "../views/pipelines.js";
+import { isChecked } from "./urgency.js";
+
+/** No run is slow before this, so younger ones are not even read. */
+const YOUNG = 5 * MINUTE;
+const RECENT_RUNS = 30;
+
+/** Raises the runs that are taking much longer than usual, while there is still time to do something. */
+export async function checkRunning(moment: Moment): Promise<void> {
+  const { store, now } = moment;
+  const underway = await store.timings.underway(now - YOUNG);
+  if (underway.length === 0) return;
+  const alerts = await store.findings.severe();
+  const blind = new Set(alerts.filter(({ kind }) => kind === "blind").map(({ factory }) => factory));
+  const told = new Set(alerts.filter(({ kind }) => kind === "slow" || kind === "late").map(({ windowId }) => windowId));
+
+  for (const { windowId, runId, pipeline, startedAt } of underway.filter((run) => !told.has(run.windowId))) {
+    const { factory, settings } = await pipelineNamed(moment, pipeline);
+    const past = await store.timings.ofWholeRuns(pipeline, RECENT_RUNS);
+    const slow = slowness(now - startedAt, past, settings.checks.sensitivity);
+    if (!slow || (factory !== null && blind.has(factory))) continue;
+    const running = await store.steps.of(windowId, ["running"]);
+    const steps = running.filter((step) => isChecked(step, settings.checks)).map(({ name }) => name);
+    if (running.length > 0 && steps.length === 0) continue;
+    const cause = problem("run-slow", { ...slow, steps }, "unknown");
+    const drafts = [{ kind: "slow", severity: "severe", problem: cause, wave: `slow:${runId}` } as const];
+    await store.findings.reconcile({ scope: { windowId, pipeline, factory }, kinds: ["slow"], drafts }, now);
+  }
+}

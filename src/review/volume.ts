@@ -1,0 +1,72 @@
+import type { Moment } from "../ledger/context.js";
+import type { Finding, FindingDraft, FindingKind } from "../model/finding.js";
+import type { Alarm, StepJudgement } from "../model/judgement.js";
+import type { StepRecord } from "../model/records.js";
+import { isActive } from "../model/status.js";
+import { type KnownPipeline, pipelineNamed } from "../views/pipelines.js";
+import type { UnderReview, WindowCheck } from "./check.js";
+import { fingerprintOf, judgeStep, type MeasuredStep } from "./judge-step.js";
+import { hasAlerted, tempered } from "./urgency.js";
+
+const KINDS: readonly FindingKind[] = ["volume", "missing-value"];
+
+function isMeasured(step: StepRecord): step is MeasuredStep {
+  const { role, result } = step;
+  return (role === "copy" || role === "count") && result !== null && (result.rows !== null || result.counts !== null);
+}
+
+function draftOf(step: StepRecord, { value, severe, problem }: Alarm): FindingDraft {
+  const isGone = value !== null && "actual" in problem.params && problem.params.actual === 0;
+  return {
+    kind: isGone ? "missing-value" : "volume",
+    severity: severe ? "severe" : "mild",
+    step: step.name,
+    value,
+    problem,
+  };
+}
+
+/** A shift that lasts alerts once. If it began in imported or backfilled history, that has yet to happen. */
+async function isOldNews({ store }: Moment, subject: UnderReview, draft: FindingDraft): Promise<boolean> {
+  if (hasAlerted(subject, draft)) return false;
+  const alerts = await store.findings.severe(subject.window.pipeline);
+  return alerts.some(({ kind, step }) => KINDS.includes(kind) && step === draft.step);
+}
+
+/** Each step's total and counted values, against what the same step brought in earlier windows. */
+export const volume: WindowCheck = {
+  kinds: KINDS,
+  async judge(moment, subject) {
+    const { window, standing } = subject;
+    if (isActive(window.status)) return undefined;
+    const steps = (await subject.steps()).filter(isMeasured);
+    if (steps.length === 0) return [];
+    const earlier = new Map((await moment.store.judgements.ofWindow(window.id)).map((each) => [each.stepId, each]));
+    const dismissed = standing.filter(({ kind, state }) => KINDS.includes(kind) && state === "dismissed");
+    const drafts: FindingDraft[] = [];
+    const stillDismissed: Finding[] = [];
+    let pipeline: KnownPipeline | undefined;
+
+    for (const step of steps) {
+      let judgement: StepJudgement | undefined = earlier.get(step.id);
+      // What a person accepted were these figures, not whatever a rerun brings.
+      const isSame = judgement?.fingerprint === fingerprintOf(step.result);
+      const marked = isSame ? (judgement?.data.marked ?? []) : [];
+      const isNews = !isSame || judgement?.data.alarms.some(({ value }) => marked.includes(value)) === true;
+      if (!judgement || isNews || judgement.stale) {
+        pipeline ??= await pipelineNamed(moment, window.pipeline);
+        judgement = await judgeStep(moment, subject, { step, pipeline, marked, isNews });
+      }
+      stillDismissed.push(
+        ...dismissed.filter((finding) => finding.step === step.name && marked.includes(finding.value)),
+      );
+      for (const alarm of judgement.data.alarms) {
+        if (marked.includes(alarm.value)) continue;
+        const draft = draftOf(step, alarm);
+        const isQuiet = alarm.severe && alarm.continuing && (await isOldNews(moment, subject, draft));
+        drafts.push(isQuiet ? { ...draft, severity: "mild" } : draft);
+      }
+    }
+    return [...(await tempered(moment, subject, drafts)), ...stillDismissed];
+  },
+};

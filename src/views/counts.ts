@@ -1,0 +1,43 @@
+import type { Moment } from "../ledger/context.js";
+import { type Counts, countOf, sumCounts } from "../model/counts.js";
+import { isAboutCounts } from "../model/finding.js";
+import type { CountsView } from "../model/views/checks.js";
+import type { WindowSummary } from "../model/views/window.js";
+import { usualOf } from "./volume.js";
+
+/** Rows by value and window, beside what was usual for them. */
+export async function describeCounts(
+  { store }: Moment,
+  pipeline: string,
+  given: readonly WindowSummary[],
+): Promise<CountsView> {
+  const windows: CountsView["windows"][number][] = [];
+  const usualCounts: (Counts | null)[] = [];
+  const flaggedValues = new Set<string>();
+  for (const window of given) {
+    const { id: windowId, counts } = window;
+    const usual = windowId === undefined ? null : usualOf(await store.judgements.ofWindow(windowId));
+    const findings = windowId === undefined ? [] : await store.findings.standing({ windowId });
+    const flags = findings.filter((finding) => finding.state === "open" && isAboutCounts(finding));
+    for (const { value } of flags) if (value !== null) flaggedValues.add(value);
+    if (counts) usualCounts.push(usual?.counts ?? null);
+    windows.push({ ...window, usualRows: usual?.rows ?? null, flagged: flags.length > 0 });
+  }
+
+  const counts = sumCounts(given.map((window) => window.counts ?? {})) ?? {};
+  // A sum over fewer windows than the rows' would make every value look high.
+  const usual = usualCounts.includes(null) ? null : sumCounts(usualCounts as Counts[]);
+  const values = [...new Set([...flaggedValues, ...Object.keys(counts), ...Object.keys(usual ?? {})])].map((value) => ({
+    value,
+    rows: countOf(counts, value),
+    usual: usual && countOf(usual, value),
+    flagged: flaggedValues.has(value),
+  }));
+  values.sort(
+    (a, b) =>
+      Number(b.flagged) - Number(a.flagged) ||
+      Math.max(b.rows, b.usual ?? 0) - Math.max(a.rows, a.usual ?? 0) ||
+      (a.value < b.value ? -1 : 1),
+  );
+  return { pipeline, windows, values };
+}

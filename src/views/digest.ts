@@ -1,0 +1,61 @@
+import type { Moment } from "../ledger/context.js";
+import { DAY, type Instant } from "../model/clock.js";
+import type { DigestSpan } from "../model/digest.js";
+import { type Finding, IMPORTED } from "../model/finding.js";
+import { groupBy } from "../model/group-by.js";
+import type { DigestView } from "../model/views/checks.js";
+import { fromWall, toWall } from "../windows/zone.js";
+import { digestFigures } from "./digest-figures.js";
+import { describeFlags } from "./flags.js";
+
+const CHART_DAYS = 14;
+const MILD_SHOWN = 5;
+
+const sum = (figures: readonly number[]): number => figures.reduce((total, each) => total + each, 0);
+
+async function troubleOf(moment: Moment, findings: readonly Finding[]): Promise<DigestView["trouble"]> {
+  const rank = ({ pipeline, kind }: Finding): number => (pipeline === null ? 0 : kind === "failure" ? 1 : 2);
+  const worstFirst = findings.toSorted((a, b) => rank(a) - rank(b) || b.id - a.id);
+  const groups = [...groupBy(worstFirst, ({ pipeline, factory }) => pipeline ?? `\n${factory}`).values()];
+  const flags = await describeFlags(
+    moment,
+    groups.map(([worst]) => worst as Finding),
+  );
+  return flags.map((flag, index) => ({ ...flag, others: (groups[index]?.length ?? 1) - 1 }));
+}
+
+async function recentDays({ config: { timezone }, store }: Moment, last: Instant): Promise<DigestView["days"]> {
+  const daysBefore = (days: number): Instant => fromWall(toWall(last, timezone) - days * DAY, timezone);
+  const days: DigestView["days"][number][] = [];
+  for (let back = CHART_DAYS - 1; back >= 0; back--) {
+    const until = back === 0 ? last : daysBefore(back);
+    const rows = await store.digests.rows({ since: daysBefore(back + 1), until });
+    if (rows !== null || days.length > 0) days.push({ until, rows });
+  }
+  return days;
+}
+
+/** Reads the span's windows, the open alerts and two weeks of totals, however long the history is. */
+export async function describeDigest(moment: Moment, span: DigestSpan): Promise<DigestView> {
+  const { store } = moment;
+  const records = await store.digests.windows(span);
+  const covered = new Set(records.map(({ id }) => id));
+  // An edit must not bring later trouble into an old digest.
+  const severe = (await store.findings.severe()).filter(
+    ({ openedAt, windowId }) => openedAt <= span.madeAt || covered.has(windowId ?? 0),
+  );
+  const mild = (await store.digests.mildFindings(span)).filter(({ wave }) => wave !== IMPORTED);
+  const costs = await store.digests.costs(span);
+  const changedAt = records.reduce((latest, { updatedAt }) => Math.max(latest, updatedAt), 0);
+  return {
+    span,
+    trouble: await troubleOf(moment, severe),
+    mild: { shown: await describeFlags(moment, mild.slice(-MILD_SHOWN).reverse()), all: mild.length },
+    ...(await digestFigures(moment, span, records, [...severe, ...mild])),
+    days: await recentDays(moment, span.until),
+    reruns: await store.digests.reruns(span),
+    requestUnits: sum(costs.map((cost) => cost.requestUnits ?? 0)),
+    diuHours: sum(costs.map((cost) => cost.diuHours ?? 0)),
+    correctedAt: changedAt > span.madeAt ? changedAt : null,
+  };
+}

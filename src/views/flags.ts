@@ -1,0 +1,29 @@
+import type { Moment } from "../ledger/context.js";
+import { type Finding, isDismissible } from "../model/finding.js";
+import type { Flag } from "../model/views/checks.js";
+import { windowLabel } from "../windows/label.js";
+import { pipelineNamed } from "./pipelines.js";
+
+const SHOWN_OF_REQUEST = 5;
+
+/** How many rows a finding is about. One that is not about rows comes before them all. */
+function gapOf({ problem }: Finding): number {
+  const isVolume = problem.code === "volume-low" || problem.code === "volume-high";
+  return isVolume ? Math.abs(problem.params.actual - problem.params.expected) : Number.MAX_SAFE_INTEGER;
+}
+
+export async function describeFlags(moment: Moment, findings: readonly Finding[]): Promise<Flag[]> {
+  const flags: Flag[] = [];
+  for (const finding of findings) {
+    const window = finding.windowId === null ? null : await moment.store.windows.get(finding.windowId);
+    const label = window && windowLabel(window, (await pipelineNamed(moment, window.pipeline)).timezone);
+    flags.push({ finding, label });
+  }
+  return flags;
+}
+
+export async function flagsOfRequest(moment: Moment, requestId: number): Promise<{ shown: Flag[]; all: number }> {
+  const doubts = (await moment.store.findings.openOfRequest(requestId)).filter(isDismissible);
+  const gravest = doubts.sort((a, b) => gapOf(b) - gapOf(a)).slice(0, SHOWN_OF_REQUEST);
+  return { shown: await describeFlags(moment, gravest), all: doubts.length };
+}

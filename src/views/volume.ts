@@ -1,0 +1,57 @@
+import type { Moment } from "../ledger/context.js";
+import { countOf } from "../model/counts.js";
+import { type Finding, isAboutVolume } from "../model/finding.js";
+import type { StepJudgement } from "../model/judgement.js";
+import { type Figures, windowFigures } from "../model/status.js";
+import type { Trend, VolumeView } from "../model/views/checks.js";
+import type { WindowView } from "../model/views/window.js";
+import { windowLabel } from "../windows/label.js";
+import type { KnownPipeline } from "./pipelines.js";
+
+const TREND_WINDOWS = 14;
+
+type Usual = Pick<StepJudgement, "role" | "learning" | "usualRows"> & Partial<Pick<StepJudgement, "data">>;
+
+/** What a window's figures were expected to be, added up over its steps by the same rule as the figures. */
+export function usualOf(judgements: readonly Usual[]): Figures | null {
+  const copies = judgements.filter(({ role }) => role === "copy");
+  const counted = copies.length > 0 ? copies : judgements;
+  if (counted.length === 0 || counted.some(({ learning, usualRows }) => learning || usualRows === null)) return null;
+  return windowFigures(
+    judgements.map(({ role, usualRows, data }) => ({
+      role,
+      result: { rows: usualRows, counts: data?.increase ? null : (data?.usualCounts ?? null) },
+    })),
+  );
+}
+
+async function trendOf(
+  { store }: Moment,
+  { timezone }: KnownPipeline,
+  { series, address }: StepJudgement,
+  { step, value }: Finding,
+): Promise<Trend> {
+  const points: Trend["points"][number][] = [];
+  for (const each of await store.judgements.between(series, undefined, address + 1, TREND_WINDOWS)) {
+    const { rows = null, counts = null } = each.data.increase ?? each.result ?? {};
+    const actual = value === null ? rows : countOf(counts ?? {}, value);
+    const expected = value === null ? each.usualRows : countOf(each.data.usualCounts ?? {}, value);
+    if (actual === null || expected === null || each.usualRows === null) continue;
+    points.push({ label: windowLabel(await store.windows.get(each.windowId), timezone), actual, expected });
+  }
+  return { step: step ?? "", value, points };
+}
+
+export async function describeVolume(moment: Moment, pipeline: KnownPipeline, window: WindowView): Promise<VolumeView> {
+  const judgements = window.id === undefined ? [] : await moment.store.judgements.ofWindow(window.id);
+  const worst = window.findings.find(isAboutVolume);
+  const stepId = window.steps.find(({ name }) => name === worst?.step)?.id;
+  const flagged = judgements.find((judgement) => judgement.stepId === stepId);
+  const isOn = pipeline.settings.checks.sensitivity !== "off";
+  return {
+    usual: usualOf(judgements),
+    learning: isOn && judgements.length > 0 && judgements.every(({ learning }) => learning),
+    newValues: [...new Set(judgements.flatMap(({ data }) => data.newValues))],
+    trend: worst && flagged && (await trendOf(moment, pipeline, flagged, worst)),
+  };
+}
