@@ -50,12 +50,6 @@ export interface Load {
 
 export type Encoding = "jsonl" | "csv" | "parquet" | "binary";
 
-export interface LocalFile {
-  /** Names the file in messages. */
-  readonly name: string;
-  readonly path: string;
-}
-
 /** Encoded bytes on their way from a source to a sink. Chunks of JSON lines end at a line's end. */
 export interface Feed {
   readonly encoding: Encoding;
@@ -63,8 +57,8 @@ export interface Feed {
   readonly columns?: readonly Column[];
   /** With `csv`: the same bytes, indexed and typed. Read either these or `bytes`. */
   readonly table?: Table;
-  /** With `parquet`: the files, in place of `bytes`, since they cannot be read from front to back. */
-  readonly files?: AsyncIterable<LocalFile>;
+  /** With `binary`: the bytes are still compressed. */
+  readonly isGzip?: boolean;
   /** With `jsonl` from files: where a line of the latest chunk, counted from 0, came from. */
   placeOf?(index: number): Place;
   /** Lets go of the source, however far it was read. */

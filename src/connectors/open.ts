@@ -12,20 +12,28 @@ export async function openSource(spec: SourceSpec): Promise<Source> {
     case "blob":
     case "adls":
       return (await import("./files/file-source.js")).fileSource(await openStore(connection), spec);
+    case "postgres":
+    case "mssql":
+    case "sqlite":
+      return (await import("./sql/sql-source.js")).sqlSource(spec);
     default:
-      return fail("connectionUnfit", { connection: connection.name, type: connection.type, access: "read" });
+      return fail("connection-unfit", { connection: connection.name, type: connection.type, access: "read" });
   }
 }
 
-export async function openSink(spec: SinkSpec): Promise<Sink> {
+export async function openSink(spec: SinkSpec, from: SourceSpec): Promise<Sink> {
   const { connection } = spec;
   switch (connection.type) {
     case "local":
     case "blob":
     case "adls":
-      return (await import("./files/file-sink.js")).fileSink(await openStore(connection), spec);
+      return (await import("./files/file-sink.js")).fileSink(await openStore(connection), spec, from);
+    case "postgres":
+    case "mssql":
+    case "sqlite":
+      return (await import("./sql/sql-sink.js")).sqlSink(spec, from);
     default:
-      return fail("connectionUnfit", { connection: connection.name, type: connection.type, access: "write" });
+      return fail("connection-unfit", { connection: connection.name, type: connection.type, access: "write" });
   }
 }
 

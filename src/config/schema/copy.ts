@@ -24,7 +24,7 @@ export const source = z.strictObject({
   decimal: z.enum([".", ","]).optional(),
   timezone: timezone.optional(),
   skipBadRows: z.boolean().optional(),
-  rejects: text.optional(),
+  rejects: z.strictObject({ connection: text, path: text }).optional(),
 });
 
 export const sink = z.strictObject({

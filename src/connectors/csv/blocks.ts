@@ -51,7 +51,7 @@ export async function* indexRows(bytes: AsyncIterable<Uint8Array>, width: number
       const { rows, consumed } = scan(block, { ...STANDARD, width, keepsEmptyRows: true }, line, blocks.ended, file);
       for (let row = 0; row < rows.count; row++) rows.lines[row] = line++;
       blocks.putBack(block.subarray(consumed));
-      if (blocks.isOverlong) fail("rowTooLong", { file, line, megabytes: MAX_ROW_MEGABYTES }, "data");
+      if (blocks.isOverlong) fail("row-too-long", { file, line, megabytes: MAX_ROW_MEGABYTES }, "data");
       yield rows;
     }
   } finally {

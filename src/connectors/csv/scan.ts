@@ -81,7 +81,7 @@ export function scan(input: Buffer, shape: Shape, firstLine: number, last: boole
   let written = 0;
   let count = 0;
 
-  rows: while (consumed < size) {
+  eachRow: while (consumed < size) {
     const firstCell = count * width;
     let cell = firstCell;
     let at = consumed;
@@ -90,14 +90,14 @@ export function scan(input: Buffer, shape: Shape, firstLine: number, last: boole
     let misquoted = false;
     let byte = 0;
     do {
-      if (at >= size) break rows;
+      if (at >= size) break eachRow;
       const start = to;
       starts[cell++] = start;
       const isQuoted = input[at] === quote;
       if (isQuoted) {
         out[to++] = QUOTE;
         for (at++; ; ) {
-          if (at >= size) break rows;
+          if (at >= size) break eachRow;
           byte = input[at++] as number;
           if (byte === escapeByte && (input[at] === quote || input[at] === escapeByte)) byte = input[at++] as number;
           else if (byte === quote) break;
@@ -111,7 +111,7 @@ export function scan(input: Buffer, shape: Shape, firstLine: number, last: boole
       const bareStart = to;
       let needsQuotes = false;
       for (;;) {
-        if (at >= size) break rows;
+        if (at >= size) break eachRow;
         byte = input[at++] as number;
         if (special[byte] === 1) {
           if (byte === delimiter || byte === LF || byte === CR) break;

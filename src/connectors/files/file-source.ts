@@ -1,15 +1,64 @@
 import { fail } from "../../model/problem.js";
-import type { Source, SourceSpec } from "../feed.js";
-import { linesFeed } from "../jsonl/lines-feed.js";
+import { readCsv } from "../csv/read.js";
+import type { Encoding, Feed, Load, Source, SourceSpec } from "../feed.js";
+import { asLines } from "../json/as-lines.js";
+import { type LinesFile, linesFeed } from "../jsonl/lines-feed.js";
 import type { FileStore } from "../stores/file-store.js";
+import { tableFeed } from "../table/feed.js";
+import { joinTables } from "../table/join.js";
+import { isGzip, rowFormatByName } from "./format.js";
 import { gunzip } from "./gzip.js";
+import { matchFiles } from "./match.js";
+import { toUtf8 } from "./text.js";
 
 export function fileSource(store: FileStore, spec: SourceSpec): Source {
-  const path = spec.path ?? fail("settingMissing", { connection: spec.connection.name, setting: "from.path" });
-  return {
-    async read(load) {
-      const stored = store.read(path, load.signal);
-      return linesFeed([{ name: path, bytes: /\.gz$/i.test(path) ? gunzip(stored, path) : stored }], spec, load);
-    },
-  };
+  const connection = spec.connection.name;
+  const path = spec.path ?? fail("setting-missing", { connection, setting: "from.path" });
+
+  async function read(load: Load, preferred: readonly Encoding[]): Promise<Feed> {
+    const names = await matchFiles(store, path);
+    const first = names[0] ?? fail("no-file-matches", { connection, path }, "data");
+    const stored = (name: string): AsyncIterable<Uint8Array> => store.read(name, load.signal);
+    const unpacked = (name: string): AsyncIterable<Uint8Array> =>
+      isGzip(name) ? gunzip(stored(name), name) : stored(name);
+    const text = (name: string): AsyncIterable<Uint8Array> => toUtf8(unpacked(name), name, spec.encoding);
+
+    if (preferred[0] === "binary") {
+      if (names.length > 1) fail("binary-needs-one-file", { path, files: names.length });
+      return {
+        encoding: "binary",
+        bytes: stored(first),
+        isGzip: isGzip(first),
+        result: () => ({ rows: null, counts: null }),
+      };
+    }
+    const format = spec.format ?? rowFormatByName(first) ?? fail("format-unknown", { path: first });
+    switch (format) {
+      case "binary":
+        return fail("binary-only", {});
+      case "csv":
+      case "tsv":
+        return tableFeed(await joinTables(names, (name) => readCsv(name, text(name), { ...spec, format }, load)), load);
+      case "parquet": {
+        const files = names.map((name) => ({
+          name,
+          bytes: () => unpacked(name),
+          localPath: async () => (isGzip(name) || !(await store.stat(name)) ? undefined : store.localPath?.(name)),
+        }));
+        return (await import("../parquet/read.js")).parquetFeed(
+          files,
+          load,
+          preferred[0] === "parquet" && !spec.windowBy,
+        );
+      }
+      default: {
+        const lines = (name: string): LinesFile => ({
+          name,
+          bytes: format === "json" ? asLines(text(name), name) : text(name),
+        });
+        return linesFeed(names.map(lines), spec, load);
+      }
+    }
+  }
+  return { read };
 }

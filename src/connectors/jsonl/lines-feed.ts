@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { fail, problem } from "../../model/problem.js";
 import type { JsonFault } from "../../model/problems/stores.js";
 import type { Feed, Load } from "../feed.js";
+import { rejectRow } from "../table/feed.js";
 import { isSpace, JsonError, NEWLINE, OPEN_OBJECT } from "./json-tokens.js";
 import { RowFilter, windowFilter } from "./row-filter.js";
 import type { Scanner } from "./scanner.js";
@@ -19,22 +20,22 @@ export interface LinesFile {
 
 export interface LinesSettings {
   readonly windowBy?: string;
-  readonly skipBadRows?: boolean;
 }
 
 /** Checks, filters and counts JSON lines. Each kept object passes byte for byte, followed by one line feed. */
 export function linesFeed(
   files: Iterable<LinesFile> | AsyncIterable<LinesFile>,
-  { windowBy, skipBadRows }: LinesSettings,
+  { windowBy }: LinesSettings,
   load: Load,
 ): Feed {
   const rows = new RowFilter(load, windowBy === undefined ? undefined : windowFilter(windowBy, load.window));
-  let skippedRows = 0;
+  let latest = { file: "", lines: [] as number[] };
   let line = 0;
 
   function keepLines(file: string, chunk: Buffer): Buffer {
     const allUtf8 = isUtf8(chunk);
     let kept = 0;
+    latest = { file, lines: [] };
     let start = line === 0 && chunk.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0;
     rows.scanner.load(chunk);
     for (let lineEnd = 0; start < chunk.length; start = lineEnd + 1) {
@@ -50,11 +51,11 @@ export function linesFeed(
         if (kept !== first) chunk.copyWithin(kept, first, end);
         kept += end - first;
         chunk[kept++] = NEWLINE;
+        latest.lines.push(line);
       } catch (error) {
         if (!(error instanceof JsonError)) throw error;
-        skippedRows++;
-        if (skipBadRows) continue;
-        fail("json-line-invalid", { file, line, ...locate(error, chunk, start, lineEnd) }, "data");
+        const cause = problem("json-line-invalid", { file, line, ...locate(error, chunk, start, lineEnd) }, "data");
+        rejectRow(load, cause, chunk.toString("utf8", start, lineEnd));
       }
     }
     return chunk.subarray(0, kept);
@@ -77,9 +78,9 @@ export function linesFeed(
   return {
     encoding: "jsonl",
     bytes: bytes(),
+    placeOf: (index) => ({ file: latest.file, line: latest.lines[index] as number }),
     result: () => ({
       ...rows.result(),
-      ...(skippedRows > 0 && { skippedRows }),
       ...(rows.undated > 0 && { warnings: [problem("rows-without-time", { field: windowBy as string }, "data")] }),
     }),
   };

@@ -12,7 +12,7 @@ export class ValueCounter {
   private readonly bySpelling = new Map<string, Tally>();
   private readonly byLabel = new Map<string, Tally>();
 
-  add(bytes: Buffer, start: number, end: number): void {
+  add(bytes: Buffer, start: number, end: number, rows = 1): void {
     if (this.byLabel.size > MAX_COUNTED_VALUES) return;
     const spelling = bytes.toString("latin1", start, end);
     let tally = this.bySpelling.get(spelling);
@@ -22,7 +22,7 @@ export class ValueCounter {
       this.byLabel.set(label, tally);
       if (spelling.length <= MAX_LABEL_LENGTH) this.bySpelling.set(spelling, tally);
     }
-    tally.rows++;
+    tally.rows += rows;
   }
 
   counts(): Counts | null {

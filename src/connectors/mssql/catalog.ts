@@ -77,7 +77,7 @@ function asDerived({ pieces }: Sql, columns: Sql): Omit<Relation, "fields"> {
   });
   const first = words.find((word) => word !== "");
   const start = words.indexOf("select");
-  if (first !== "select" && first !== "with" && first !== ")") fail("queryNotOneSelect", {});
+  if (first !== "select" && first !== "with" && first !== ")") fail("query-not-one-select", {});
   const needsOffset = words.includes("order") && !words.includes("top") && !words.includes("offset");
   const body = new Sql([...pieces.slice(first === "with" ? start : 0), needsOffset ? "\noffset 0 rows" : "\n"]);
   const prefix = first === "with" ? new Sql(pieces.slice(0, start)) : undefined;

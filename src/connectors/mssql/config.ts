@@ -26,7 +26,7 @@ function parse({ name, url }: ConnectionOf<"mssql">): mssql.config {
   } catch {
     // The parser's message may quote the password.
   }
-  return fail("databaseUrlInvalid", { connection: name, example: EXAMPLE });
+  return fail("database-url-invalid", { connection: name, example: EXAMPLE });
 }
 
 export function configOf(connection: ConnectionOf<"mssql">): mssql.config {
@@ -34,7 +34,7 @@ export function configOf(connection: ConnectionOf<"mssql">): mssql.config {
   const usesEntra = !parsed.password || AMBIENT_SIGN_IN.test(connection.url);
   // A token is as good as a password, so it goes only to a server that has proved who it is.
   if (usesEntra && (parsed.options?.encrypt === false || parsed.options?.trustServerCertificate)) {
-    fail("databaseEntraUnverified", { connection: connection.name });
+    fail("database-entra-unverified", { connection: connection.name });
   }
   const credential = entraCredential(connection.name, new URL(`https://${parsed.server}`));
   return {

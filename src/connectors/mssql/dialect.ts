@@ -72,7 +72,7 @@ function typed(text: Sql, field: Field): Sql {
 }
 
 function parameterName(name: string): Sql {
-  return /^[\p{L}\p{N}_]+$/u.test(name) ? raw(`@${name}`) : fail("sqlNameInvalid", { name });
+  return /^[\p{L}\p{N}_]+$/u.test(name) ? raw(`@${name}`) : fail("sql-name-invalid", { name });
 }
 
 export const mssqlDialect: Dialect = {

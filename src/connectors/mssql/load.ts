@@ -62,7 +62,7 @@ export async function startLoad(session: MssqlSession, plan: LoadPlan): Promise<
 
   const lossChecks = fields.flatMap((field): Step[] => {
     const changed = changedBy(field, textOf(field), stage.valueOf(field));
-    const lost = problem("columnWouldChange", { column: field.name, type: nativeType(field) ?? "" }, "data");
+    const lost = problem("column-would-change", { column: field.name, type: nativeType(field) ?? "" }, "data");
     return changed
       ? [{ refuseIf: sql`exists (select 1 from ${stage.table} as staged where ${changed})`, problem: lost }]
       : [];

@@ -16,7 +16,7 @@ const asText =
 /** Azure's servers take a token for a password, and only over TLS. */
 function addressOf({ name, url }: ConnectionOf<"postgres">): pg.PoolConfig {
   if (!/^postgres(ql)?:\/\//.test(url)) {
-    fail("databaseUrlInvalid", { connection: name, example: "postgres://user:password@host:5432/database" });
+    fail("database-url-invalid", { connection: name, example: "postgres://user:password@host:5432/database" });
   }
   const address = URL.canParse(url) ? new URL(url) : undefined;
   if (!address?.hostname.endsWith(".postgres.database.azure.com")) return { connectionString: url };

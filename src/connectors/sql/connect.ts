@@ -4,8 +4,14 @@ import type { Session } from "./session.js";
 
 export const isDatabase = ({ type }: Connection): boolean => ["postgres", "mssql", "sqlite"].includes(type);
 
-/** Only a sink may make a SQLite file: for anything else, a missing one is a mistyped path. */
-export async function connect(connection: Connection, signal?: AbortSignal, mayCreate = false): Promise<Session> {
+/** Only a load makes a SQLite file. To a sink that is just looking, a missing one is empty; to others, a mistyped path. */
+export type IfMissing = "create" | "empty" | "fail";
+
+export async function connect(
+  connection: Connection,
+  signal?: AbortSignal,
+  ifMissing: IfMissing = "fail",
+): Promise<Session> {
   signal?.throwIfAborted();
   switch (connection.type) {
     case "postgres":
@@ -13,9 +19,9 @@ export async function connect(connection: Connection, signal?: AbortSignal, mayC
     case "mssql":
       return (await import("../mssql/session.js")).connectMssql(connection, signal);
     case "sqlite":
-      return (await import("../sqlite/session.js")).connectSqlite(connection, signal, mayCreate);
+      return (await import("../sqlite/session.js")).connectSqlite(connection, signal, ifMissing);
     default:
-      return fail("notADatabase", { connection: connection.name, type: connection.type });
+      return fail("not-a-database", { connection: connection.name, type: connection.type });
   }
 }
 
@@ -25,7 +31,7 @@ export async function withSession<Result>(
   signal: AbortSignal | undefined,
   use: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const session = await connect(connection, signal, true);
+  const session = await connect(connection, signal, "empty");
   try {
     return await use(session);
   } finally {

@@ -69,13 +69,20 @@ export class Database {
       .map(([schema, name]) => (schema ? writeName({ schema, name: String(name) }) : String(name)));
   }
 
-  /** The column's greatest value, with every digit. Null when it has none. */
-  async highWatermark(source: Readable, column: string, named: NamedValues = {}): Promise<string | null> {
+  /** The column's greatest value, with every digit. Null when it has none, or none that reaches `floor`. */
+  async highWatermark(
+    source: Readable,
+    column: string,
+    named: NamedValues = {},
+    floor: string | null = null,
+  ): Promise<string | null> {
     const { dialect } = this.session;
     const relation = await relationOf(this.session, source, named);
     const field = requireField(relation.fields, column, "watermark");
     const value = sourceColumn(dialect, field);
-    const select = selectFrom(relation, exactColumns(dialect, [field]), [sql`${value} is not null`]);
+    const reaches =
+      floor === null ? [] : [sql`${dialect.ordered(value, field)} >= ${dialect.typed(sql`${floor}`, field)}`];
+    const select = selectFrom(relation, exactColumns(dialect, [field]), [sql`${value} is not null`, ...reaches]);
     const greatest = sql`${select} order by ${dialect.ordered(value, field)} desc ${dialect.firstRowOnly}`;
     return (await readAll(this.session, greatest, [field]))[0]?.[0] ?? null;
   }
@@ -92,7 +99,7 @@ export class Database {
     };
     const target = quoteTable(dialect, name);
     const row = joinSql(Object.entries(where).map(equals), " and ");
-    const notOne = problem("controlRowNotUnique", { table, key: Object.keys(where).join(", ") }, "data");
+    const notOne = problem("control-row-not-unique", { table, key: Object.keys(where).join(", ") }, "data");
     const steps = [
       { refuseIf: sql`(select count(*) from ${target} where ${row}) <> 1`, problem: notOne },
       sql`update ${target} set ${equals([column, value])} where ${row}`,

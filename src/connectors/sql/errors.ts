@@ -21,7 +21,7 @@ const MAX_DETAIL_LENGTH = 500;
 /** The driver's own error is left behind on purpose: its other properties quote rows. */
 export function databaseError(connection: string, fault: DatabaseFault, detail: string, place?: Place): ProblemError {
   const params = { connection, fault, detail: detail.slice(0, MAX_DETAIL_LENGTH), ...place };
-  return new ProblemError(problem("databaseFailed", params, CLASSES[fault]));
+  return new ProblemError(problem("database-failed", params, CLASSES[fault]));
 }
 
 export const isCertificateTrouble = (message: string): boolean => /certificate|does not support SSL/i.test(message);

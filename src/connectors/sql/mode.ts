@@ -8,10 +8,10 @@ export function modeOf(to: SinkSpec, from: SourceSpec): Mode | undefined {
   const windowBy = to.windowBy ?? from.windowBy;
   const implied = to.key?.length ? "upsert" : windowBy ? "window" : from.range ? "append" : undefined;
   const mode = to.mode ?? implied;
-  if (mode === "upsert" && !to.key?.length) fail("modeLacks", { mode, setting: "to.key" });
-  if (mode === "window" && !windowBy) fail("modeLacks", { mode, setting: "to.windowBy" });
-  if (from.range && (mode === "replace" || mode === "window")) fail("modeUnfit", { mode });
-  if (from.range?.lookback && mode === "append") fail("lookbackNeedsKey", { table: to.table ?? "" });
+  if (mode === "upsert" && !to.key?.length) fail("mode-lacks", { mode, setting: "to.key" });
+  if (mode === "window" && !windowBy) fail("mode-lacks", { mode, setting: "to.windowBy" });
+  if (from.range && (mode === "replace" || mode === "window")) fail("mode-unfit", { mode });
+  if (from.range?.lookback && mode === "append") fail("lookback-needs-key", { table: to.table ?? "" });
   return mode;
 }
 

@@ -13,7 +13,7 @@ const PART = /\s*(?:\[((?:[^\]]|\]\])+)\]|"((?:[^"]|"")+)"|([^.]+?))\s*(?:\.|$)/
 /** Takes `sales.orders`, `[sales].[order lines]` or `"sales"."a.b"` apart. */
 export function nameParts(written: string): string[] {
   const matches = [...written.matchAll(PART)];
-  if (matches.map(([whole]) => whole).join("") !== written) fail("sqlNameInvalid", { name: written });
+  if (matches.map(([whole]) => whole).join("") !== written) fail("sql-name-invalid", { name: written });
   return matches.map(
     ([, bracketed, inQuotes, bare]) =>
       bracketed?.replaceAll("]]", "]") ?? inQuotes?.replaceAll('""', '"') ?? (bare as string),
@@ -22,7 +22,7 @@ export function nameParts(written: string): string[] {
 
 export function parseName(written: string): TableName {
   const [name, schema, ...more] = nameParts(written).reverse();
-  return name === undefined || more.length > 0 ? fail("sqlNameInvalid", { name: written }) : { schema, name };
+  return name === undefined || more.length > 0 ? fail("sql-name-invalid", { name: written }) : { schema, name };
 }
 
 const partsOf = ({ schema, name }: TableName): string[] => (schema === undefined ? [name] : [schema, name]);

@@ -28,7 +28,7 @@ function lookBack(watermark: string, lookback: number, field: Field): string {
     const whole = BigInt(watermark.replace(/\..*/, ""));
     return String(whole - BigInt(whole < FIRST_EPOCH_MILLISECOND ? seconds : lookback));
   }
-  const written = readYearFirst(watermark) ?? fail("notATimeColumn", { column: field.name, type: typeName(field) });
+  const written = readYearFirst(watermark) ?? fail("not-a-time-column", { column: field.name, type: typeName(field) });
   const earlier = wallText(wallOf(written) - seconds * 1000).split(/\D/);
   let place = 0;
   return watermark.replace(/\d+/g, (digits) => earlier[place++] ?? digits);
@@ -70,7 +70,7 @@ export async function planRange(
   const counted = countOnly(ties ?? "");
   const hasGrown = counted !== undefined && (await count(is("=", after))) > counted;
   const isNew = ties !== undefined && counted === undefined ? newcomerTest(ties) : (): boolean => hasGrown;
-  const warning = hasGrown ? problem("tiesReadAgain", { column: field.name, limit: MAX_TIES }, "data") : undefined;
+  const warning = hasGrown ? problem("ties-read-again", { column: field.name, limit: MAX_TIES }, "data") : undefined;
   if (after === upTo)
     return { ties: record, warning, slices: [{ conditions: [is("=", upTo)], sift: recording(isNew) }] };
   const slices = [

@@ -14,16 +14,16 @@ export interface Readable {
 }
 
 export async function requireTable(session: Session, table: string): Promise<TableInfo> {
-  return (await session.describeTable(session.dialect.parseName(table))) ?? fail("tableMissing", { table });
+  return (await session.describeTable(session.dialect.parseName(table))) ?? fail("table-missing", { table });
 }
 
 export async function relationOf(session: Session, { table, query }: Readable, named: NamedValues): Promise<Relation> {
   if (query === undefined) {
-    const { name, fields } = await requireTable(session, table ?? fail("queryNotOneSelect", {}));
+    const { name, fields } = await requireTable(session, table ?? fail("query-not-one-select", {}));
     return { from: sql`${quoteTable(session.dialect, name)} as source`, fields };
   }
   const [select, ...more] = statementsOf(query, named, session.dialect);
-  if (!select || more.length > 0) fail("queryNotOneSelect", {});
+  if (!select || more.length > 0) fail("query-not-one-select", {});
   const relation = await session.describeQuery(select);
   requireDistinct(relation.fields.map((field) => field.name));
   return relation;

@@ -33,7 +33,7 @@ function displaced(
 ): Sql | undefined {
   if (mode === "append" || mode === "upsert") return undefined;
   const children = seen.table?.cascadesTo;
-  if (children && seen.hasRows) fail("deleteCascades", { table: writeName(seen.name), children });
+  if (children && seen.hasRows) fail("delete-cascades", { table: writeName(seen.name), children });
   const all = sql`from ${quoteTable(dialect, seen.name)}`;
   if (mode !== "window") return all;
   const field = requireField(fields, to.windowBy ?? from.windowBy ?? "", "to.windowBy");
@@ -51,7 +51,7 @@ function recordSteps(session: Session, { mode, load, seen }: Write, origin: stri
     replaces || forgets
       ? [loads.matching(), seen.loads]
       : [loads.matching({ load_id: load.loadId }), seen.attempts.length];
-  const overtaken = problem("loadOvertaken", { table: writeName(seen.name) }, "transient");
+  const overtaken = problem("load-overtaken", { table: writeName(seen.name) }, "transient");
   return [
     ...(seen.hasRecord ? [] : [session.dialect.lock(LOADS_TABLE), loads.create()]),
     { refuseIf: sql`(select count(*) ${rivals}) <> ${known}`, problem: overtaken },
@@ -87,8 +87,8 @@ async function stageRows(session: Session, write: Write, { fields, batches }: Ta
   }
   const origin = mode === undefined ? (wholeSource(from) ?? `${count} rows ${checksum}`) : mode;
   // Replacing is assumed only where it can lose nothing: over a mirror of this source, or over the very same rows.
-  if (mode === undefined && seen.hasRows && seen.origin !== origin) fail("modeNeeded", { table });
-  const outside = problem("rowsOutsideWindow", { table, column: to.windowBy ?? from.windowBy ?? "" }, "data");
+  if (mode === undefined && seen.hasRows && seen.origin !== origin) fail("mode-needed", { table });
+  const outside = problem("rows-outside-window", { table, column: to.windowBy ?? from.windowBy ?? "" }, "data");
   return loader.finish([
     // A row outside the window would not be deleted by a rerun, and so be doubled.
     ...(mode === "window" && old
@@ -101,13 +101,13 @@ async function stageRows(session: Session, write: Write, { fields, batches }: Ta
 async function skip(earlier: Survey["attempts"][number], table: string, { batches }: Table): Promise<Staged> {
   let offered = 0;
   for await (const rows of batches) offered += rows.count;
-  const warnings = [problem("loadRepeated", { table, loaded: earlier.rows, offered }, "data")];
+  const warnings = [problem("load-repeated", { table, loaded: earlier.rows, offered }, "data")];
   const result = { output: table, ...(offered !== earlier.rows && { rows: earlier.rows, counts: null, warnings }) };
   return { receipt: earlier.id, result, commit: nothingToDo, discard: nothingToDo };
 }
 
 export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
-  const written = to.table ?? fail("settingMissing", { connection: to.connection.name, setting: "to.table" });
+  const written = to.table ?? fail("setting-missing", { connection: to.connection.name, setting: "to.table" });
   const mode = modeOf(to, from);
   const keyNames = mode === "upsert" ? (to.key ?? []).map(foldName) : [];
   let seen: Survey;
@@ -135,7 +135,7 @@ export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
       const fields = given.fields.length > 0 ? given.fields : seen.table?.fields.filter((field) => !field.generated);
       if (!fields) return skip({ id: load.attemptId, rows: 0 }, output, given);
 
-      const session = await connect(to.connection, load.signal, true);
+      const session = await connect(to.connection, load.signal, "create");
       const discard = (): Promise<void> => session.close();
       try {
         const commit = await stageRows(session, { to, from, mode, load, seen }, { ...given, fields });

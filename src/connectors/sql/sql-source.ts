@@ -38,14 +38,14 @@ async function planRead(
     const field = requireField(relation.fields, windowBy, "from.windowBy");
     const column = sourceColumn(dialect, field);
     inside.push(inWindow(dialect, column, field, load.window, zonesOf(load.timezone, timezone)));
-    await warnIf(hasNoTime(dialect, column, field), problem("rowsWithoutTime", { field: windowBy }, "data"));
+    await warnIf(hasNoTime(dialect, column, field), problem("rows-without-time", { field: windowBy }, "data"));
   }
   if (!range) return { slices: [{ conditions: inside }], warnings };
 
   const field = requireField(relation.fields, range.column, "watermark");
   // A first load takes them.
   if (!field.required && (range.after !== null || range.upTo === null)) {
-    const unreachable = problem("rowsWithoutWatermark", { column: field.name }, "data");
+    const unreachable = problem("rows-without-watermark", { column: field.name }, "data");
     await warnIf(sql`${sourceColumn(dialect, field)} is null`, unreachable);
   }
   const count = (condition: Sql): Promise<number> =>
@@ -101,7 +101,7 @@ async function readFrom(session: Session, spec: SourceSpec, load: Load, preferre
 }
 
 export function sqlSource(spec: SourceSpec): Source {
-  if (!spec.table && !spec.query) fail("settingMissing", { connection: spec.connection.name, setting: "from.table" });
+  if (!spec.table && !spec.query) fail("setting-missing", { connection: spec.connection.name, setting: "from.table" });
   return {
     async read(load, preferred) {
       const session = await connect(spec.connection, load.signal);

@@ -32,7 +32,7 @@ export function keyChecks({ table, key }: LoadPlan, stage: Stage): Step[] {
   const params = { table: writeName(table), key: namesOf(key).join(", ") };
   const values = joinSql(key.map(stage.valueOf));
   const refuseIf = sql`exists (select 1 from ${stage.table} as staged group by ${values} having count(*) > 1)`;
-  return [{ refuseIf, problem: problem("keyRepeated", params, "data") }];
+  return [{ refuseIf, problem: problem("key-repeated", params, "data") }];
 }
 
 /** An update and an insert, which unlike `on conflict` need no unique index. */

@@ -68,7 +68,7 @@ export function statementsOf(query: Query, named: NamedValues, dialect: Dialect)
       statement.length = statement.findLastIndex((part) => part.pieces[0] === previous);
       return sql`cast(${unquote(token)} as ${raw(previous)})`;
     }
-    if (/^(\$|[eE]')/.test(token)) fail("sqlValueUnbindable", {});
+    if (/^(\$|[eE]')/.test(token)) fail("sql-value-unbindable", {});
     if (token === HOLE && !BEFORE_A_NAME.test(previous)) return sql`${nextValue()}`;
     const [, before = "", name = "", after = ""] = /^(\.?)(.*?)(\.?)$/s.exec(fill(token)) ?? [];
     return sql`${raw(before)}${joinSql(nameParts(name).map(dialect.quote), ".")}${raw(after)}`;

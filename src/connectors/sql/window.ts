@@ -33,7 +33,7 @@ function between(dialect: Dialect, value: Sql, kind: Kind, { start, end }: Perio
 /** The condition that a column's instant lies in the window, compared as a time however it is stored. */
 export function inWindow(dialect: Dialect, column: Sql, field: Field, window: Period, zones: Zones): Sql {
   const { name, kind } = field;
-  if (window.end <= window.start) fail("windowByWithoutPeriod", { field: name });
+  if (window.end <= window.start) fail("window-by-without-period", { field: name });
   if (dialect.isLoose(kind)) {
     const cases = SPELLINGS.map((spelling) => {
       const condition = between(dialect, dialect.cast(column, spelling), spelling, window, zones);
@@ -42,7 +42,7 @@ export function inWindow(dialect: Dialect, column: Sql, field: Field, window: Pe
     return sql`case ${dialect.kindOfText(column)} ${joinSql(cases, " ")} else 0 end = 1`;
   }
   if (!isNumeric(kind) && !SPELLINGS.some((spelling) => spelling === kind)) {
-    fail("notATimeColumn", { column: name, type: typeName(field) });
+    fail("not-a-time-column", { column: name, type: typeName(field) });
   }
   return between(dialect, dialect.ordered(column, field), kind, window, zones);
 }

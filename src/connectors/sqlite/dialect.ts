@@ -76,5 +76,5 @@ export const sqliteDialect: Dialect = {
   lock: () => raw("select 1"),
   listTables: sql`select null, name from sqlite_schema where type = 'table' and name not like 'sqlite!_%' escape '!' order by 2`,
   canWrite: sql`select rowcall_can_write()`,
-  call: async (procedure) => fail("proceduresUnsupported", { procedure: procedure.name }),
+  call: async (procedure) => fail("procedures-unsupported", { procedure: procedure.name }),
 };

@@ -40,7 +40,7 @@ export async function startLoad(session: SqliteSession, plan: LoadPlan): Promise
     try {
       await session.run(raw((move?.render(String) ?? "").replace("insert", "insert or fail")));
     } catch (error) {
-      if (!(error instanceof ProblemError) || error.problem.code !== "databaseFailed") throw error;
+      if (!(error instanceof ProblemError) || error.problem.code !== "database-failed") throw error;
       const { problem } = error;
       if (problem.class !== "data" || problem.params.detail.startsWith("FOREIGN KEY")) throw error;
       throw new ProblemError({ ...problem, params: { ...problem.params, ...(await refusedPlace()) } });

@@ -1,10 +1,11 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import type { ConnectionOf } from "../../config/schema/connections.js";
 import { MINUTE } from "../../model/clock.js";
 import { cellOf } from "../sql/cells.js";
+import type { IfMissing } from "../sql/connect.js";
 import { databaseError, faultOf } from "../sql/errors.js";
 import type { TableName } from "../sql/names.js";
 import type { Answer, Loader, LoadPlan, Relation, Session, Step, TableInfo } from "../sql/session.js";
@@ -196,11 +197,12 @@ export class SqliteSession implements Session {
 export function connectSqlite(
   { name, path }: ConnectionOf<"sqlite">,
   signal: AbortSignal | undefined,
-  mayCreate: boolean,
+  ifMissing: IfMissing,
 ): Session {
   try {
-    if (mayCreate) mkdirSync(dirname(path), { recursive: true });
-    const database = new Sqlite(path, { fileMustExist: !mayCreate, timeout: 0 }).defaultSafeIntegers();
+    if (ifMissing === "create") mkdirSync(dirname(path), { recursive: true });
+    const file = ifMissing === "empty" && !existsSync(path) ? ":memory:" : path;
+    const database = new Sqlite(file, { fileMustExist: ifMissing === "fail", timeout: 0 }).defaultSafeIntegers();
     addFunctions(database);
     return new SqliteSession(name, database, signal);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { fail } from "../../model/problem.js";
 import { type Field, indexOfField, namesOf } from "./field.js";
 
+export const MAX_COLUMNS = 4096;
 const MAX_LISTED = 30;
 
 export const listOf = (names: readonly string[]): string =>
@@ -9,7 +10,7 @@ export const listOf = (names: readonly string[]): string =>
 /** The position of the column that `setting` names. */
 export function requireIndex(fields: readonly Field[], column: string, setting: string): number {
   const index = indexOfField(fields, column);
-  return index >= 0 ? index : fail("columnMissing", { column, setting, known: listOf(namesOf(fields)) });
+  return index >= 0 ? index : fail("column-missing", { column, setting, known: listOf(namesOf(fields)) });
 }
 
 export const requireField = (fields: readonly Field[], column: string, setting: string): Field =>
@@ -18,7 +19,7 @@ export const requireField = (fields: readonly Field[], column: string, setting: 
 export function requireDistinct(names: readonly string[]): void {
   const seen = new Set<string>();
   for (const column of names) {
-    if (seen.has(column)) fail("columnRepeated", { column }, "data");
+    if (seen.has(column)) fail("column-repeated", { column }, "data");
     seen.add(column);
   }
 }

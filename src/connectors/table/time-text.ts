@@ -60,13 +60,16 @@ export const FIRST_EPOCH_MILLISECOND = 1e11;
 
 export const isNumberText = (text: string): boolean => /^-?\d+(\.\d+)?$/.test(text);
 
-/** The instant of a date, a time or an epoch number, rounded down to the millisecond. */
-export function instantOfText(text: string, zones: Zones): Instant | undefined {
-  const written = readYearFirst(text);
-  if (written) return secondOf(written, zones) + Number(written.fraction.padEnd(3, "0").slice(0, 3));
-  if (!isNumberText(text)) return undefined;
+/** Rounded down to the millisecond. */
+export const instantOf = (written: WrittenTime, zones: Zones): Instant =>
+  secondOf(written, zones) + Number(written.fraction.padEnd(3, "0").slice(0, 3));
+
+/** Seconds or milliseconds since 1973. Other numbers are not guessed at. */
+export function epochInstant(text: string): Instant | undefined {
   const epoch = Number(text);
-  return Math.floor(epoch < FIRST_EPOCH_MILLISECOND ? epoch * 1000 : epoch);
+  const instant = Math.floor(epoch < FIRST_EPOCH_MILLISECOND ? epoch * 1000 : epoch);
+  const isPlausible = instant >= FIRST_EPOCH_MILLISECOND && instant < 1000 * FIRST_EPOCH_MILLISECOND;
+  return isNumberText(text) && isPlausible ? instant : undefined;
 }
 
 /** The first date whose midnight is not before `wall`. */

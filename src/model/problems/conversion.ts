@@ -21,39 +21,39 @@ export type MappingFault =
   | "notArray";
 
 export interface ConversionProblems {
-  formatUnknown: { path: string };
-  binaryOnly: Record<string, never>;
-  binaryNeedsOneFile: { path: string; files: number };
-  noFileMatches: { connection: string; path: string };
-  fileEmpty: { file: string };
-  filesDiffer: { file: string; first: string; column: string };
-  encodingUnknown: { encoding: string };
-  encodingWrong: { file: string; encoding: string; line?: number };
-  encodingLacks: { encoding: string };
-  punctuationUnfit: { setting: string };
-  escapeAmbiguous: { file: string };
-  parquetInvalid: { file: string };
-  parquetFailed: { detail: string };
-  spoolFull: { folder: string };
+  "format-unknown": { path: string };
+  "binary-only": Record<string, never>;
+  "binary-needs-one-file": { path: string; files: number };
+  "no-file-matches": { connection: string; path: string };
+  "file-empty": { file: string };
+  "files-differ": { file: string; first: string; column: string };
+  "encoding-unknown": { encoding: string };
+  "encoding-wrong": { file: string; encoding: string; line?: number };
+  "encoding-lacks": { encoding: string };
+  "punctuation-unfit": { setting: string };
+  "escape-ambiguous": { file: string };
+  "parquet-invalid": { file: string };
+  "parquet-failed": { detail: string };
+  "spool-full": { folder: string };
 
-  rowWidth: RowPlace & { fields: number; columns: number };
-  rowMisquoted: RowPlace;
-  quoteUnclosed: RowPlace;
-  rowTooLong: RowPlace & { megabytes: number };
-  jsonArrayInvalid: RowPlace;
-  valueUnfit: RowPlace & { column: string; type: string; fault: ValueFault };
-  dateAmbiguous: RowPlace & { column: string };
-  numberAmbiguous: RowPlace & { column: string };
+  "row-width": RowPlace & { fields: number; columns: number };
+  "row-misquoted": RowPlace;
+  "quote-unclosed": RowPlace;
+  "row-too-long": RowPlace & { megabytes: number };
+  "json-array-invalid": RowPlace;
+  "value-unfit": RowPlace & { column: string; type: string; fault: ValueFault };
+  "date-ambiguous": RowPlace & { column: string };
+  "number-ambiguous": RowPlace & { column: string };
 
-  columnMissing: { column: string; setting: string; known: string };
-  columnRepeated: { column: string };
-  columnsUnmatched: { columns: string; known: string };
-  headerlessNeedsMapping: { fields: number; columns: number };
-  tooManyColumns: { limit: number };
-  mappingInvalid: { at: string; fault: MappingFault };
+  "column-missing": { column: string; setting: string; known: string };
+  "column-repeated": { column: string };
+  "columns-unmatched": { columns: string; known: string };
+  "headerless-needs-mapping": { fields: number; columns: number };
+  "too-many-columns": { limit: number };
+  "mapping-invalid": { at: string; fault: MappingFault };
 
-  rowsRejected: { rows: number; output: string; line?: number };
-  valuesRounded: { column: string; rows: number };
-  columnKeptAsText: { column: string; type: string };
-  mappedPathAbsent: { path: string };
+  "rows-rejected": { rows: number; output: string; line?: number };
+  "values-rounded": { column: string; rows: number };
+  "column-kept-as-text": { column: string; type: string };
+  "mapped-path-absent": { path: string };
 }

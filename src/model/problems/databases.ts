@@ -12,29 +12,29 @@ export type DatabaseFault =
   | "other";
 
 export interface DatabaseProblems {
-  databaseFailed: { connection: string; fault: DatabaseFault; detail: string; file?: string; line?: number };
-  databaseUrlInvalid: { connection: string; example: string };
-  databaseEntraUnverified: { connection: string };
-  notADatabase: { connection: string; type: string };
-  proceduresUnsupported: { procedure: string };
-  sqlNameInvalid: { name: string };
-  sqlValueUnbindable: Record<string, never>;
-  queryNotOneSelect: Record<string, never>;
-  tableMissing: { table: string };
-  controlRowNotUnique: { table: string; key: string };
+  "database-failed": { connection: string; fault: DatabaseFault; detail: string; file?: string; line?: number };
+  "database-url-invalid": { connection: string; example: string };
+  "database-entra-unverified": { connection: string };
+  "not-a-database": { connection: string; type: string };
+  "procedures-unsupported": { procedure: string };
+  "sql-name-invalid": { name: string };
+  "sql-value-unbindable": Record<string, never>;
+  "query-not-one-select": Record<string, never>;
+  "table-missing": { table: string };
+  "control-row-not-unique": { table: string; key: string };
 
-  notATimeColumn: { column: string; type: string };
-  rowsWithoutWatermark: { column: string };
-  tiesReadAgain: { column: string; limit: number };
+  "not-a-time-column": { column: string; type: string };
+  "rows-without-watermark": { column: string };
+  "ties-read-again": { column: string; limit: number };
 
-  modeNeeded: { table: string };
-  modeLacks: { mode: string; setting: string };
-  modeUnfit: { mode: string };
-  lookbackNeedsKey: { table: string };
-  deleteCascades: { table: string; children: string };
-  keyRepeated: { table: string; key: string };
-  rowsOutsideWindow: { table: string; column: string };
-  columnWouldChange: { column: string; type: string };
-  loadOvertaken: { table: string };
-  loadRepeated: { table: string; loaded: number; offered: number };
+  "mode-needed": { table: string };
+  "mode-lacks": { mode: string; setting: string };
+  "mode-unfit": { mode: string };
+  "lookback-needs-key": { table: string };
+  "delete-cascades": { table: string; children: string };
+  "key-repeated": { table: string; key: string };
+  "rows-outside-window": { table: string; column: string };
+  "column-would-change": { column: string; type: string };
+  "load-overtaken": { table: string };
+  "load-repeated": { table: string; loaded: number; offered: number };
 }

@@ -1,21 +1,81 @@
-import type { Load, Staged } from "../../connectors/feed.js";
+import type { Feed, Load, Sink, Staged } from "../../connectors/feed.js";
 import { openSink, openSource } from "../../connectors/open.js";
+import { fail, ProblemError } from "../../model/problem.js";
 import type { StepResult } from "../../model/result.js";
+import type { Rejects } from "../conversion/rejects.js";
 import type { CopyJob, JobControl } from "./job.js";
 
 export interface StagedCopy extends Staged {
   readonly result: StepResult;
 }
 
+const WRITES = { jsonl: "json", parquet: "parquet", csv: "text", binary: "text" } as const;
+
+/** The source as the sink needs it. What needs no change passes straight through. `trim` may cut the source short. */
+export async function openFeed(job: CopyJob, sink: Sink, load: Load, trim = (feed: Feed): Feed => feed): Promise<Feed> {
+  const { from } = job;
+  const [wanted = "csv"] = sink.accepts;
+  if (wanted === "binary" && (!from.path || from.windowBy || job.mapping)) fail("binary-only", {});
+  const source = await openSource(from);
+  const mapping =
+    job.mapping && (await (await import("../conversion/load-mapping.js")).loadMapping(job.mapping, load.signal));
+  const target = await sink.prepare?.(load);
+  const isMapped = !!mapping?.pairs.length;
+  const feed = await source.read(load, isMapped ? ["csv"] : sink.accepts);
+  const close = async (): Promise<void> => feed.close?.();
+  try {
+    if (!feed.table && !isMapped && sink.accepts.includes(feed.encoding)) return { ...trim(feed), close };
+    const { convert } = await import("../conversion/convert.js");
+    const writes = target ? "table" : WRITES[wanted];
+    return {
+      ...(await convert(trim(feed), { from, target, writes, mapping: mapping ?? { pairs: [], settings: {} } }, load)),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function withRejects(output: StagedCopy, rejects: Rejects, load: Load): Promise<StagedCopy> {
+  // With no good row at all, it is the settings that are wrong, and publishing would put nothing in the place of data.
+  if (output.result.rows === 0 && rejects.first) throw new ProblemError(rejects.first);
+  const file = await rejects.stage(load);
+  const warnings = [...(output.result.warnings ?? []), file.warning];
+  const discard = async (): Promise<void> => void (await Promise.all([file.discard(), output.discard()]));
+  return {
+    ...output,
+    result: { ...output.result, skippedRows: rejects.count, warnings },
+    discard,
+    async commit() {
+      // The rejects go first: a row must never be in neither place.
+      await file.commit().catch(async (error) => {
+        await output.discard();
+        throw error;
+      });
+      await output.commit();
+    },
+  };
+}
+
 /** Reads the source to its end and stages all of it. Nothing is visible until `commit`. */
 export async function stageCopy(job: CopyJob, control: JobControl): Promise<StagedCopy> {
-  const load: Load = { ...job, ...control };
-  const [source, sink] = await Promise.all([openSource(job.from), openSink(job.to)]);
-  const feed = await source.read(load, sink.accepts);
-  const staged = await sink.stage(load, feed);
-  return { ...staged, result: { ...feed.result(), ...staged.result } };
+  const rejects = job.from.skipBadRows ? new (await import("../conversion/rejects.js")).Rejects(job) : undefined;
+  const load: Load = { ...job, ...control, reject: rejects?.add };
+  const sink = await openSink(job.to, job.from);
+  const feed = await openFeed(job, sink, load);
+  const staged = await sink.stage(load, feed).finally(feed.close);
+  const { warnings: read = [], ...measured } = feed.result();
+  const { warnings: written = [], ...added } = staged.result;
+  const warnings = [...read, ...written];
+  const output = { ...staged, result: { ...measured, ...added, ...(warnings.length > 0 && { warnings }) } };
+  if (!rejects?.count) return output;
+  return withRejects(output, rejects, load).catch(async (error) => {
+    await staged.discard();
+    throw error;
+  });
 }
 
 export async function isCommitted(job: CopyJob, receipt: string): Promise<boolean> {
-  return (await openSink(job.to)).isCommitted(receipt);
+  return (await openSink(job.to, job.from)).isCommitted(receipt);
 }

@@ -2,14 +2,21 @@ import type { Connection } from "../../config/schema/connections.js";
 import type { Load, SinkSpec, SourceSpec } from "../../connectors/feed.js";
 import type { Json } from "../../model/template.js";
 
+export interface FileSpec {
+  readonly connection: Connection;
+  readonly path: string;
+}
+
 /** A TabularTranslator, or the file that holds one. */
-export type MappingSpec = { readonly translator: Json } | { readonly connection: Connection; readonly path: string };
+export type MappingSpec = { readonly translator: Json } | FileSpec;
 
 /** One attempt at a copy, as plain data that can be sent to a worker process. */
 export interface CopyJob extends Omit<Load, "signal" | "progress" | "reject"> {
   readonly from: SourceSpec;
   readonly to: SinkSpec;
   readonly mapping?: MappingSpec;
+  /** The folder for rows that `skipBadRows` sets aside. */
+  readonly rejects?: FileSpec;
 }
 
 export type JobControl = Pick<Load, "signal" | "progress">;

@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 import { linesFeed } from "../../../src/connectors/jsonl/lines-feed.js";
 import { chunksOf, drain, problemFrom, testLoad } from "../../support/feeds.js";
 
-const read = (chunks, settings = {}) =>
-  drain(linesFeed([{ name: "in.jsonl", bytes: chunksOf(...chunks) }], settings, testLoad({ countBy: "c" })));
+const read = (chunks, { windowBy, ...load } = {}) =>
+  drain(
+    linesFeed([{ name: "in.jsonl", bytes: chunksOf(...chunks) }], { windowBy }, testLoad({ countBy: "c", ...load })),
+  );
 
 test("a byte-order mark, CRLF, empty lines and no last line feed change nothing, wherever chunks are cut", async () => {
   const bytes = Buffer.from('\ufeff{"c": "日本", "n": 1.10}\r\n\r\n  \n {"c":"US"} \n{}');
@@ -34,7 +36,10 @@ test.each([
     params: { file: "in.jsonl", line: 3, column, fault },
     class: "data",
   });
-  expect(await read(chunks, { skipBadRows: true })).toMatchObject({ text: "{}\n{}\n", rows: 2, skippedRows: 1 });
+  const rejected = [];
+  const reject = (cause) => rejected.push(cause.params.line);
+  expect(await read(chunks, { reject })).toMatchObject({ text: "{}\n{}\n", rows: 2 });
+  expect(rejected).toEqual([3]);
 });
 
 test("a line past the limit is refused before the rest is read", async () => {

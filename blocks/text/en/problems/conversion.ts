@@ -42,131 +42,131 @@ const MAPPING_FAULTS: Readonly<Record<MappingFault, readonly [what: string, fix:
 };
 
 export const conversionProblems: Explainers<ConversionProblems> = {
-  formatUnknown: ({ path }) => ({
+  "format-unknown": ({ path }) => ({
     cause: `The name ${path} does not say what format the file has.`,
     fix: "Set `format` to csv, tsv, jsonl, json, parquet or binary.",
   }),
-  binaryOnly: () => ({
+  "binary-only": () => ({
     cause: "A binary copy goes from one file to another as it is, and this step needs rows.",
     fix: "Set `format` to csv, tsv, jsonl, json or parquet; or remove the table, `mapping` and `windowBy`.",
   }),
-  binaryNeedsOneFile: ({ path, files }) => ({
+  "binary-needs-one-file": ({ path, files }) => ({
     cause: `${path} matches ${files} files, and a binary copy writes one.`,
     fix: "Name one file, or start a run for each with an `onFile` schedule.",
   }),
-  noFileMatches: ({ connection, path }) => ({
+  "no-file-matches": ({ connection, path }) => ({
     cause: `No file on ${connection} matches ${path}.`,
     fix: "Check the pattern, or rerun once the files have arrived.",
   }),
-  fileEmpty: ({ file }) => ({
+  "file-empty": ({ file }) => ({
     cause: `${file} is empty: it has not even a header.`,
     fix: "Have it written again, then rerun.",
   }),
-  filesDiffer: ({ file, first, column }) => ({
+  "files-differ": ({ file, first, column }) => ({
     cause: `${file} and ${first} differ in column ${column}.`,
     fix: "Give the files the same columns, or narrow the pattern.",
   }),
-  encodingUnknown: ({ encoding }) => ({
+  "encoding-unknown": ({ encoding }) => ({
     cause: `"${encoding}" is not an encoding that Rowcall knows.`,
     fix: "Set `encoding` to utf-8, utf-16, shift_jis, euc-jp, windows-1252 or the like.",
   }),
-  encodingWrong: ({ file, encoding, line }) => ({
+  "encoding-wrong": ({ file, encoding, line }) => ({
     cause: `The bytes ${line ? `at ${placeText({ file, line })}` : `of ${file}`} are not ${encoding} text.`,
     fix: "Set `from.encoding` to the file's encoding, such as shift_jis, windows-1252 or utf-16.",
   }),
-  encodingLacks: ({ encoding }) => ({
+  "encoding-lacks": ({ encoding }) => ({
     cause: `Some characters cannot be written in ${encoding}.`,
     fix: "Remove `to.encoding` to write UTF-8.",
   }),
-  punctuationUnfit: ({ setting }) => ({
+  "punctuation-unfit": ({ setting }) => ({
     cause: `\`${setting}\` must be one ASCII character, and differ from the file's other punctuation.`,
     fix: 'Write it like ";" or "\\t".',
   }),
-  escapeAmbiguous: ({ file }) => ({
+  "escape-ambiguous": ({ file }) => ({
     cause: `${file} has doubled backslashes, which are one backslash if Data Factory wrote it and two otherwise.`,
     fix: `Set \`from.escape\` to '\\' for Data Factory's files, or to '"' for others.`,
   }),
-  parquetInvalid: ({ file }) => ({
+  "parquet-invalid": ({ file }) => ({
     cause: `${file} is not a complete Parquet file.`,
     fix: "Have it written again, or set `from.format`.",
   }),
-  parquetFailed: ({ detail }) => ({
+  "parquet-failed": ({ detail }) => ({
     cause: `The Parquet file could not be written: ${detail}`,
     fix: "Rerun; if its rows are very wide, write JSON lines or CSV instead.",
   }),
-  spoolFull: ({ folder }) => ({
+  "spool-full": ({ folder }) => ({
     cause: `There is no room left in ${folder} for this step's temporary files.`,
     fix: "Free some space, or point TMPDIR at a larger disk.",
   }),
-  rowWidth: ({ fields, columns, ...place }) => ({
+  "row-width": ({ fields, columns, ...place }) => ({
     cause: `There ${fields === 1 ? "is 1 field" : `are ${fields} fields`} for ${columns} column${columns === 1 ? "" : "s"} at ${placeText(place)}.`,
     fix: `Correct the row, check \`from.delimiter\` and \`skipLines\`, ${OR_SKIP}`,
   }),
-  rowMisquoted: (place) => ({
+  "row-misquoted": (place) => ({
     cause: `A value goes on after its closing quote at ${placeText(place)}.`,
     fix: `Correct the row, check \`from.quote\` and \`escape\`, ${OR_SKIP}`,
   }),
-  quoteUnclosed: (place) => ({
+  "quote-unclosed": (place) => ({
     cause: `A quote that opens at ${placeText(place)} is never closed.`,
     fix: 'Correct the row, or set `from.quote: ""` if the file does not quote values.',
   }),
-  rowTooLong: ({ megabytes, ...place }) => ({
+  "row-too-long": ({ megabytes, ...place }) => ({
     cause: `The row at ${placeText(place)} is longer than ${megabytes} MB.`,
     fix: "Look for a quote or bracket that is never closed, or leave out the large column.",
   }),
-  jsonArrayInvalid: (place) => ({
+  "json-array-invalid": (place) => ({
     cause: `The JSON is broken or cut short at ${placeText(place)}.`,
     fix: "Correct the file: it must hold objects, or one array of them.",
   }),
-  valueUnfit: ({ column, type, fault, ...place }) => ({
+  "value-unfit": ({ column, type, fault, ...place }) => ({
     cause: `Column ${column} at ${placeText(place)} ${VALUE_FAULTS[fault][0]} ${type}.`,
     fix: `${VALUE_FAULTS[fault][1]} ${OR_SKIP}`,
   }),
-  dateAmbiguous: ({ column, ...place }) => ({
+  "date-ambiguous": ({ column, ...place }) => ({
     cause: `The date in column ${column} at ${placeText(place)} can be read in more than one way.`,
     fix: "Set `from.dateFormat`, such as dd/MM/yyyy or MM/dd/yyyy.",
   }),
-  numberAmbiguous: ({ column, ...place }) => ({
+  "number-ambiguous": ({ column, ...place }) => ({
     cause: `The separator in column ${column} at ${placeText(place)} could mark decimals or thousands.`,
     fix: 'Set `from.decimal` to "," or ".".',
   }),
-  columnMissing: ({ column, setting, known }) => ({
+  "column-missing": ({ column, setting, known }) => ({
     cause: `There is no column ${column}, which \`${setting}\` names.`,
     fix: `Use one of: ${known}.`,
   }),
-  columnRepeated: ({ column }) => ({
+  "column-repeated": ({ column }) => ({
     cause: `Two columns are named ${column}.`,
     fix: "Rename one, or map them by ordinal.",
   }),
-  columnsUnmatched: ({ columns, known }) => ({
+  "columns-unmatched": ({ columns, known }) => ({
     cause: `The table has no column for ${columns}; it has ${known}.`,
     fix: "Add the column, or give a `mapping` that renames it or leaves it out. If the file has no header, set `from.header: false`.",
   }),
-  headerlessNeedsMapping: ({ fields, columns }) => ({
+  "headerless-needs-mapping": ({ fields, columns }) => ({
     cause: `The file has ${fields} unnamed columns and the table has ${columns}.`,
     fix: "Give a `mapping` by ordinal.",
   }),
-  tooManyColumns: ({ limit }) => ({
+  "too-many-columns": ({ limit }) => ({
     cause: `The source has more than ${limit} columns.`,
     fix: "Give a `mapping` that picks the ones you need.",
   }),
-  mappingInvalid: ({ at, fault }) => ({
+  "mapping-invalid": ({ at, fault }) => ({
     cause: `${at ? `In the mapping, ${at}` : "The mapping"} ${MAPPING_FAULTS[fault][0]}.`,
     fix: MAPPING_FAULTS[fault][1],
   }),
-  rowsRejected: ({ rows, output, line }) => ({
+  "rows-rejected": ({ rows, output, line }) => ({
     cause: `${rows} bad row${rows === 1 ? " was" : "s were"} skipped${line ? `, the first found at line ${line}` : ""}.`,
     fix: `The rows and their causes are in ${output}. Correct them, then rerun with --all.`,
   }),
-  valuesRounded: ({ column, rows }) => ({
+  "values-rounded": ({ column, rows }) => ({
     cause: `${rows} value${rows === 1 ? "" : "s"} of ${column} lost digits, as the mapping's \`allowDataTruncation\` permits.`,
     fix: "Give the column more precision to keep them.",
   }),
-  columnKeptAsText: ({ column, type }) => ({
+  "column-kept-as-text": ({ column, type }) => ({
     cause: `Column ${column} has values that Parquet's ${type} cannot hold, so this file has it as text.`,
     fix: "Cast it in the source's query, or map it to String so that every file agrees.",
   }),
-  mappedPathAbsent: ({ path }) => ({
+  "mapped-path-absent": ({ path }) => ({
     cause: `No document had ${path}, so its column is empty.`,
     fix: "Check its spelling and letter case in the mapping.",
   }),

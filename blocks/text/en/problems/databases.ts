@@ -20,95 +20,95 @@ const FAULTS: Readonly<Record<DatabaseFault, readonly [what: string, fix: string
 };
 
 export const databaseProblems: Explainers<DatabaseProblems> = {
-  databaseFailed: ({ connection, fault, detail, file, line }) => ({
+  "database-failed": ({ connection, fault, detail, file, line }) => ({
     cause: `Database ${connection} ${FAULTS[fault][0]}${line ? ` at ${placeText({ file, line })}` : ""}: ${detail}`,
     fix: FAULTS[fault][1],
   }),
-  databaseUrlInvalid: ({ connection, example }) => ({
+  "database-url-invalid": ({ connection, example }) => ({
     cause: `The \`url\` of connection ${connection} cannot be read.`,
     fix: `Write it like ${example}`,
   }),
-  databaseEntraUnverified: ({ connection }) => ({
+  "database-entra-unverified": ({ connection }) => ({
     cause: `Connection ${connection} has no password, so it would send an Entra ID token, but it turns off encryption or certificate checks.`,
     fix: "Give a user and password, or remove Encrypt=false and TrustServerCertificate=true.",
   }),
-  notADatabase: ({ connection, type }) => ({
+  "not-a-database": ({ connection, type }) => ({
     cause: `Connection ${connection} is of type ${type}, which cannot run SQL.`,
     fix: "Name a postgres, mssql or sqlite connection.",
   }),
-  proceduresUnsupported: ({ procedure }) => ({
+  "procedures-unsupported": ({ procedure }) => ({
     cause: `SQLite has no procedures, so ${procedure} cannot be called.`,
     fix: "Use `statement` instead of `procedure`.",
   }),
-  sqlNameInvalid: ({ name }) => ({
+  "sql-name-invalid": ({ name }) => ({
     cause: `"${name}" cannot be used as a name in the database.`,
     fix: "Write name or schema.name, with [brackets] around a part that holds a dot.",
   }),
-  sqlValueUnbindable: () => ({
+  "sql-value-unbindable": () => ({
     cause: "The SQL has an expression inside a $$ or E'' string, where its value cannot be bound.",
     fix: "Move the expression out of that string, or pass it as an argument of a procedure.",
   }),
-  queryNotOneSelect: () => ({
+  "query-not-one-select": () => ({
     cause: "A source's `query` must be one SELECT.",
     fix: "Move other statements to a `sql` step that this one `needs`.",
   }),
-  tableMissing: ({ table }) => ({
+  "table-missing": ({ table }) => ({
     cause: `There is no table or view ${table}, or Rowcall's login may not see it.`,
     fix: "Check the name, with its schema, and the login's rights.",
   }),
-  controlRowNotUnique: ({ table, key }) => ({
+  "control-row-not-unique": ({ table, key }) => ({
     cause: `${key} does not pick out exactly one row of ${table}, so nothing was written there.`,
     fix: `Make ${key} unique in that table.`,
   }),
-  notATimeColumn: ({ column, type }) => ({
+  "not-a-time-column": ({ column, type }) => ({
     cause: `Column ${column} (${type}) does not hold dates or times.`,
     fix: "Name a date, timestamp or epoch column for `windowBy` and `lookback`.",
   }),
-  rowsWithoutWatermark: ({ column }) => ({
+  "rows-without-watermark": ({ column }) => ({
     cause: `Some rows have no ${column}, so incremental copies do not see them change or arrive.`,
     fix: `Fill ${column} on every insert, or give the table a query that does with coalesce.`,
   }),
-  tiesReadAgain: ({ column, limit }) => ({
+  "ties-read-again": ({ column, limit }) => ({
     cause: `More than ${limit} rows share the last watermark in ${column} and more have joined them, so all of them were copied again.`,
     fix: "Use a finer watermark column, or give the table a `key` so that repeats merge.",
   }),
-  modeNeeded: ({ table }) => ({
+  "mode-needed": ({ table }) => ({
     cause: `Table ${table} already holds other rows, and the step does not say what to do with them.`,
     fix: "Set `to.mode` to replace, append, upsert (with `key`) or window (with `windowBy`).",
   }),
-  modeLacks: ({ mode, setting }) => ({
+  "mode-lacks": ({ mode, setting }) => ({
     cause: `Mode ${mode} needs \`${setting}\`.`,
     fix: `Add \`${setting}\` to the step.`,
   }),
-  modeUnfit: ({ mode }) => ({
+  "mode-unfit": ({ mode }) => ({
     cause: `An incremental copy brings only the changes, so mode ${mode} would delete the rows copied earlier.`,
     fix: "Use upsert with a `key`, or append.",
   }),
-  lookbackNeedsKey: ({ table }) => ({
+  "lookback-needs-key": ({ table }) => ({
     cause: `\`lookback\` reads rows again, and appending them to ${table} would double them.`,
     fix: "Give the table a `key` so that it is upserted, or remove `lookback`.",
   }),
-  deleteCascades: ({ table, children }) => ({
+  "delete-cascades": ({ table, children }) => ({
     cause: `Replacing rows of ${table} would delete or change rows of ${children} through a foreign key.`,
     fix: "Use mode upsert with a `key`.",
   }),
-  keyRepeated: ({ table, key }) => ({
+  "key-repeated": ({ table, key }) => ({
     cause: `The source has several rows with the same ${key}, so it is unclear which belongs in ${table}.`,
     fix: "Remove the duplicates, or add the column that tells them apart to `key`.",
   }),
-  rowsOutsideWindow: ({ table, column }) => ({
+  "rows-outside-window": ({ table, column }) => ({
     cause: `Some rows for ${table} have a ${column} outside the window, so a rerun would double them.`,
     fix: "Filter the source with `from.windowBy`, or use mode upsert or append.",
   }),
-  columnWouldChange: ({ column, type }) => ({
+  "column-would-change": ({ column, type }) => ({
     cause: `Column ${column} is ${type}, which would round some values or replace some characters with "?".`,
     fix: "Change the column to datetime2 or nvarchar.",
   }),
-  loadOvertaken: ({ table }) => ({
+  "load-overtaken": ({ table }) => ({
     cause: `Another attempt loaded ${table} while this one was running, so this one was dropped.`,
     fix: "Rerun if the table is not up to date.",
   }),
-  loadRepeated: ({ table, loaded, offered }) => ({
+  "load-repeated": ({ table, loaded, offered }) => ({
     cause: `This window had already appended ${loaded} rows to ${table}, so the ${offered} that the source holds now were not loaded.`,
     fix: "Use mode window or upsert for loads that should be repeatable.",
   }),

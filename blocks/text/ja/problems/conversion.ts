@@ -45,131 +45,131 @@ const MAPPING_FAULTS: Readonly<Record<MappingFault, readonly [what: string, fix:
 };
 
 export const conversionProblems: Explainers<ConversionProblems> = {
-  formatUnknown: ({ path }) => ({
+  "format-unknown": ({ path }) => ({
     cause: `${path} の名前からはファイル形式を判別できません。`,
     fix: "`format` に csv、tsv、jsonl、json、parquet、binary のいずれかを指定してください。",
   }),
-  binaryOnly: () => ({
+  "binary-only": () => ({
     cause: "バイナリコピーはファイルをそのまま複製しますが、このステップは行単位の処理を必要とします。",
     fix: "`format` に csv、tsv、jsonl、json、parquet を指定するか、テーブル・`mapping`・`windowBy` の指定を外してください。",
   }),
-  binaryNeedsOneFile: ({ path, files }) => ({
+  "binary-needs-one-file": ({ path, files }) => ({
     cause: `${path} に一致するファイルが ${files} 個ありますが、バイナリコピーで書き込めるのは 1 個です。`,
     fix: "ファイルを 1 つ指定するか、`onFile` スケジュールでファイルごとに実行してください。",
   }),
-  noFileMatches: ({ connection, path }) => ({
+  "no-file-matches": ({ connection, path }) => ({
     cause: `${connection} に ${path} と一致するファイルがありません。`,
     fix: "パターンを確認するか、ファイルが届いてから再実行してください。",
   }),
-  fileEmpty: ({ file }) => ({
+  "file-empty": ({ file }) => ({
     cause: `${file} は空で、ヘッダーもありません。`,
     fix: "ファイルを出力し直してから再実行してください。",
   }),
-  filesDiffer: ({ file, first, column }) => ({
+  "files-differ": ({ file, first, column }) => ({
     cause: `${file} と ${first} で列 ${column} が一致しません。`,
     fix: "ファイルの列をそろえるか、パターンを絞り込んでください。",
   }),
-  encodingUnknown: ({ encoding }) => ({
+  "encoding-unknown": ({ encoding }) => ({
     cause: `文字コード「${encoding}」には対応していません。`,
     fix: "`encoding` に utf-8、utf-16、shift_jis、euc-jp、windows-1252 などを指定してください。",
   }),
-  encodingWrong: ({ file, encoding, line }) => ({
+  "encoding-wrong": ({ file, encoding, line }) => ({
     cause: `${line ? placeText({ file, line }) : `${file} `}を ${encoding} として読めません。`,
     fix: "`from.encoding` にファイルの文字コード（shift_jis、windows-1252、utf-16 など）を指定してください。",
   }),
-  encodingLacks: ({ encoding }) => ({
+  "encoding-lacks": ({ encoding }) => ({
     cause: `${encoding} では表せない文字があります。`,
     fix: "`to.encoding` を外して UTF-8 で書き込んでください。",
   }),
-  punctuationUnfit: ({ setting }) => ({
+  "punctuation-unfit": ({ setting }) => ({
     cause: `\`${setting}\` には、ほかの記号と重ならない半角 1 文字を指定する必要があります。`,
     fix: '";" や "\\t" のように指定してください。',
   }),
-  escapeAmbiguous: ({ file }) => ({
+  "escape-ambiguous": ({ file }) => ({
     cause: `${file} に連続したバックスラッシュがあります。Data Factory の出力なら 1 文字、それ以外なら 2 文字を意味します。`,
     fix: `Data Factory の出力なら \`from.escape\` に '\\' を、それ以外なら '"' を指定してください。`,
   }),
-  parquetInvalid: ({ file }) => ({
+  "parquet-invalid": ({ file }) => ({
     cause: `${file} は完全な Parquet ファイルではありません。`,
     fix: "ファイルを出力し直すか、`from.format` を指定してください。",
   }),
-  parquetFailed: ({ detail }) => ({
+  "parquet-failed": ({ detail }) => ({
     cause: `Parquet ファイルを書き込めませんでした: ${detail}`,
     fix: "再実行してください。1 行が非常に大きい場合は JSON Lines か CSV で出力してください。",
   }),
-  spoolFull: ({ folder }) => ({
+  "spool-full": ({ folder }) => ({
     cause: `${folder} に一時ファイルを置く空き容量がありません。`,
     fix: "空きを作るか、TMPDIR を大きなディスクに向けてください。",
   }),
-  rowWidth: ({ fields, columns, ...place }) => ({
+  "row-width": ({ fields, columns, ...place }) => ({
     cause: `${placeText(place)}は、列が ${columns} 個のところ値が ${fields} 個あります。`,
     fix: `行を修正するか、\`from.delimiter\` と \`skipLines\` を確認してください。${OR_SKIP}`,
   }),
-  rowMisquoted: (place) => ({
+  "row-misquoted": (place) => ({
     cause: `${placeText(place)}で、閉じ引用符の後に値が続いています。`,
     fix: `行を修正するか、\`from.quote\` と \`escape\` を確認してください。${OR_SKIP}`,
   }),
-  quoteUnclosed: (place) => ({
+  "quote-unclosed": (place) => ({
     cause: `${placeText(place)}で始まる引用符が閉じられていません。`,
     fix: '行を修正してください。引用符を使わないファイルなら `from.quote: ""` を指定します。',
   }),
-  rowTooLong: ({ megabytes, ...place }) => ({
+  "row-too-long": ({ megabytes, ...place }) => ({
     cause: `${placeText(place)}が ${megabytes} MB を超えています。`,
     fix: "閉じ忘れた引用符や括弧がないか確認するか、大きな列を除いてください。",
   }),
-  jsonArrayInvalid: (place) => ({
+  "json-array-invalid": (place) => ({
     cause: `${placeText(place)}で JSON が壊れているか、途切れています。`,
     fix: "オブジェクトの並びか、オブジェクトの配列 1 つになるようにファイルを修正してください。",
   }),
-  valueUnfit: ({ column, type, fault, ...place }) => ({
+  "value-unfit": ({ column, type, fault, ...place }) => ({
     cause: `${placeText(place)}の列 ${column} は ${type} ${VALUE_FAULTS[fault][0]}。`,
     fix: `${VALUE_FAULTS[fault][1]}${OR_SKIP}`,
   }),
-  dateAmbiguous: ({ column, ...place }) => ({
+  "date-ambiguous": ({ column, ...place }) => ({
     cause: `${placeText(place)}の列 ${column} の日付は、複数の読み方ができます。`,
     fix: "`from.dateFormat` に dd/MM/yyyy や MM/dd/yyyy などを指定してください。",
   }),
-  numberAmbiguous: ({ column, ...place }) => ({
+  "number-ambiguous": ({ column, ...place }) => ({
     cause: `${placeText(place)}の列 ${column} の区切り記号が、小数点か桁区切りか判別できません。`,
     fix: '`from.decimal` に "," か "." を指定してください。',
   }),
-  columnMissing: ({ column, setting, known }) => ({
+  "column-missing": ({ column, setting, known }) => ({
     cause: `\`${setting}\` で指定された列 ${column} がありません。`,
     fix: `次のいずれかを指定してください: ${known}`,
   }),
-  columnRepeated: ({ column }) => ({
+  "column-repeated": ({ column }) => ({
     cause: `${column} という名前の列が 2 つあります。`,
     fix: "どちらかの名前を変えるか、列番号でマッピングしてください。",
   }),
-  columnsUnmatched: ({ columns, known }) => ({
+  "columns-unmatched": ({ columns, known }) => ({
     cause: `${columns} に対応する列がテーブルにありません。テーブルの列は ${known} です。`,
     fix: "列を追加するか、`mapping` で名前の変更や除外を指定してください。ヘッダーのないファイルなら `from.header: false` を指定します。",
   }),
-  headerlessNeedsMapping: ({ fields, columns }) => ({
+  "headerless-needs-mapping": ({ fields, columns }) => ({
     cause: `ファイルには名前のない列が ${fields} 個あり、テーブルの列は ${columns} 個です。`,
     fix: "列番号による `mapping` を指定してください。",
   }),
-  tooManyColumns: ({ limit }) => ({
+  "too-many-columns": ({ limit }) => ({
     cause: `コピー元の列が ${limit} 個を超えています。`,
     fix: "`mapping` で必要な列を選んでください。",
   }),
-  mappingInvalid: ({ at, fault }) => ({
+  "mapping-invalid": ({ at, fault }) => ({
     cause: `${at ? `マッピングの ${at} ` : "マッピング"}${MAPPING_FAULTS[fault][0]}。`,
     fix: MAPPING_FAULTS[fault][1],
   }),
-  rowsRejected: ({ rows, output, line }) => ({
+  "rows-rejected": ({ rows, output, line }) => ({
     cause: `不正な行を ${rows} 行スキップしました${line ? `（最初に見つかったのは ${line} 行目）` : ""}。`,
     fix: `該当の行と原因は ${output} にあります。修正してから --all を付けて再実行してください。`,
   }),
-  valuesRounded: ({ column, rows }) => ({
+  "values-rounded": ({ column, rows }) => ({
     cause: `マッピングの \`allowDataTruncation\` により、${column} の値 ${rows} 件を丸めました。`,
     fix: "桁を残すには列の精度を上げてください。",
   }),
-  columnKeptAsText: ({ column, type }) => ({
+  "column-kept-as-text": ({ column, type }) => ({
     cause: `列 ${column} に Parquet の ${type} で表せない値があるため、このファイルでは文字列として書き込みました。`,
     fix: "コピー元のクエリでキャストするか、どのファイルでも同じ型になるよう String にマッピングしてください。",
   }),
-  mappedPathAbsent: ({ path }) => ({
+  "mapped-path-absent": ({ path }) => ({
     cause: `${path} を持つドキュメントがなかったため、その列は空です。`,
     fix: "マッピングのつづりと大文字・小文字を確認してください。",
   }),

@@ -29,95 +29,95 @@ const FAULTS: Readonly<Record<DatabaseFault, readonly [what: string, fix: string
 };
 
 export const databaseProblems: Explainers<DatabaseProblems> = {
-  databaseFailed: ({ connection, fault, detail, file, line }) => ({
+  "database-failed": ({ connection, fault, detail, file, line }) => ({
     cause: `データベース ${connection} ${FAULTS[fault][0]}${line ? `（${placeText({ file, line })}）` : ""}: ${detail}`,
     fix: FAULTS[fault][1],
   }),
-  databaseUrlInvalid: ({ connection, example }) => ({
+  "database-url-invalid": ({ connection, example }) => ({
     cause: `接続 ${connection} の \`url\` を解釈できません。`,
     fix: `${example} の形式で指定してください。`,
   }),
-  databaseEntraUnverified: ({ connection }) => ({
+  "database-entra-unverified": ({ connection }) => ({
     cause: `接続 ${connection} はパスワードがないため Entra ID のトークンを送りますが、暗号化または証明書の検証が無効になっています。`,
     fix: "ユーザーとパスワードを指定するか、Encrypt=false と TrustServerCertificate=true を外してください。",
   }),
-  notADatabase: ({ connection, type }) => ({
+  "not-a-database": ({ connection, type }) => ({
     cause: `接続 ${connection} の種類は ${type} のため、SQL を実行できません。`,
     fix: "postgres、mssql、sqlite のいずれかの接続を指定してください。",
   }),
-  proceduresUnsupported: ({ procedure }) => ({
+  "procedures-unsupported": ({ procedure }) => ({
     cause: `SQLite にはプロシージャがないため、${procedure} を呼び出せません。`,
     fix: "`procedure` の代わりに `statement` を使ってください。",
   }),
-  sqlNameInvalid: ({ name }) => ({
+  "sql-name-invalid": ({ name }) => ({
     cause: `「${name}」はデータベース上の名前として使えません。`,
     fix: "「名前」か「スキーマ.名前」の形式で書き、ドットを含む部分は [ ] で囲んでください。",
   }),
-  sqlValueUnbindable: () => ({
+  "sql-value-unbindable": () => ({
     cause: "SQL の $$ または E'' の文字列の中に式があり、値をバインドできません。",
     fix: "式を文字列の外に出すか、プロシージャの引数として渡してください。",
   }),
-  queryNotOneSelect: () => ({
+  "query-not-one-select": () => ({
     cause: "コピー元の `query` には SELECT 文を 1 つだけ指定できます。",
     fix: "ほかの文は `sql` ステップに移し、`needs` で先に実行してください。",
   }),
-  tableMissing: ({ table }) => ({
+  "table-missing": ({ table }) => ({
     cause: `テーブルまたはビュー ${table} が存在しないか、Rowcall のログインから参照できません。`,
     fix: "スキーマを含めた名前と、ログインの権限を確認してください。",
   }),
-  controlRowNotUnique: ({ table, key }) => ({
+  "control-row-not-unique": ({ table, key }) => ({
     cause: `${key} で ${table} の行を 1 つに特定できないため、書き込みませんでした。`,
     fix: `このテーブルで ${key} が一意になるようにしてください。`,
   }),
-  notATimeColumn: ({ column, type }) => ({
+  "not-a-time-column": ({ column, type }) => ({
     cause: `列 ${column}（${type}）は日付や日時の列ではありません。`,
     fix: "`windowBy` と `lookback` には、日付・日時・エポック値の列を指定してください。",
   }),
-  rowsWithoutWatermark: ({ column }) => ({
+  "rows-without-watermark": ({ column }) => ({
     cause: `${column} が空の行があり、差分コピーではその追加や変更を検出できません。`,
     fix: `挿入時に必ず ${column} を設定するか、coalesce で補うクエリを指定してください。`,
   }),
-  tiesReadAgain: ({ column, limit }) => ({
+  "ties-read-again": ({ column, limit }) => ({
     cause: `${column} が前回のウォーターマークと同じ行が ${limit} 行を超え、さらに増えたため、それらをすべてコピーし直しました。`,
     fix: "より細かい列をウォーターマークにするか、`key` を指定して重複をまとめてください。",
   }),
-  modeNeeded: ({ table }) => ({
+  "mode-needed": ({ table }) => ({
     cause: `テーブル ${table} には別の行がすでにありますが、その扱いが指定されていません。`,
     fix: "`to.mode` に replace、append、upsert（`key` が必要）、window（`windowBy` が必要）のいずれかを指定してください。",
   }),
-  modeLacks: ({ mode, setting }) => ({
+  "mode-lacks": ({ mode, setting }) => ({
     cause: `モード ${mode} には \`${setting}\` が必要です。`,
     fix: `ステップに \`${setting}\` を追加してください。`,
   }),
-  modeUnfit: ({ mode }) => ({
+  "mode-unfit": ({ mode }) => ({
     cause: `差分コピーは変更分だけを運ぶため、モード ${mode} ではコピー済みの行が削除されてしまいます。`,
     fix: "`key` を指定して upsert にするか、append を使ってください。",
   }),
-  lookbackNeedsKey: ({ table }) => ({
+  "lookback-needs-key": ({ table }) => ({
     cause: `\`lookback\` は同じ行を読み直すため、${table} に追記すると重複します。`,
     fix: "`key` を指定して upsert にするか、`lookback` を外してください。",
   }),
-  deleteCascades: ({ table, children }) => ({
+  "delete-cascades": ({ table, children }) => ({
     cause: `${table} の行を置き換えると、外部キーによって ${children} の行が削除または変更されます。`,
     fix: "`key` を指定して upsert を使ってください。",
   }),
-  keyRepeated: ({ table, key }) => ({
+  "key-repeated": ({ table, key }) => ({
     cause: `コピー元に ${key} が同じ行が複数あり、どれを ${table} に入れるか決められません。`,
     fix: "重複を取り除くか、行を区別できる列を `key` に追加してください。",
   }),
-  rowsOutsideWindow: ({ table, column }) => ({
+  "rows-outside-window": ({ table, column }) => ({
     cause: `${table} に入れる行の中に ${column} がウィンドウ外のものがあり、再実行すると重複します。`,
     fix: "`from.windowBy` で絞り込むか、upsert または append を使ってください。",
   }),
-  columnWouldChange: ({ column, type }) => ({
+  "column-would-change": ({ column, type }) => ({
     cause: `列 ${column} は ${type} 型のため、一部の値が丸められるか、文字が「?」に置き換わります。`,
     fix: "列の型を datetime2 または nvarchar に変更してください。",
   }),
-  loadOvertaken: ({ table }) => ({
+  "load-overtaken": ({ table }) => ({
     cause: `実行中に別の試行が ${table} に書き込んだため、この試行は破棄しました。`,
     fix: "テーブルが最新でなければ再実行してください。",
   }),
-  loadRepeated: ({ table, loaded, offered }) => ({
+  "load-repeated": ({ table, loaded, offered }) => ({
     cause: `このウィンドウはすでに ${table} に ${loaded} 行を追記済みのため、現在コピー元にある ${offered} 行は書き込みませんでした。`,
     fix: "やり直せるようにするには、window または upsert を使ってください。",
   }),

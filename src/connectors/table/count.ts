@@ -1,0 +1,34 @@
+import type { Counts } from "../../model/counts.js";
+import { ValueCounter } from "../jsonl/value-counter.js";
+import type { Rows } from "./rows.js";
+
+/** As many bytes as fit in a small integer beside their number, which covers country codes. */
+const SHORT = 3;
+
+/** Counts a column's values. Short ones are tallied without being decoded. */
+export class CellCounter {
+  private readonly counter = new ValueCounter();
+
+  add(rows: Rows, column: number): void {
+    const { bytes } = rows;
+    const tallies = new Map<number | string, { row: number; rows: number }>();
+    for (let row = 0; row < rows.count; row++) {
+      const start = rows.start(row, column);
+      const end = rows.end(row, column);
+      let key: number | string = end - start;
+      if (key > SHORT) key = bytes.toString("latin1", start, end);
+      else for (let at = start; at < end; at++) key = (key << 8) | (bytes[at] as number);
+      const tally = tallies.get(key);
+      if (tally) tally.rows++;
+      else tallies.set(key, { row, rows: 1 });
+    }
+    for (const tally of tallies.values()) {
+      const json = Buffer.from(JSON.stringify(rows.cell(tally.row, column)));
+      this.counter.add(json, 0, json.length, tally.rows);
+    }
+  }
+
+  counts(): Counts | null {
+    return this.counter.counts();
+  }
+}

@@ -1,0 +1,48 @@
+import type { Feed, Load } from "../../connectors/feed.js";
+import { CellCounter } from "../../connectors/table/count.js";
+import { tableFeed } from "../../connectors/table/feed.js";
+import { namesOf } from "../../connectors/table/field.js";
+import { listOf } from "../../connectors/table/find-field.js";
+import type { Rows } from "../../connectors/table/rows.js";
+import { type Problem, problem } from "../../model/problem.js";
+import { documentInput, tableInput } from "./input.js";
+import { RowMapper } from "./map-rows.js";
+import type { Ends } from "./routes.js";
+
+/** Maps, checks and counts a feed's rows. They are counted last, so that the counts are of what is written. */
+export async function convert(feed: Feed, ends: Ends, load: Load): Promise<Feed> {
+  const warnings: Problem[] = [];
+  const { table } = feed;
+  const { routes, batches, counted } = table
+    ? tableInput(table, ends, load, warnings)
+    : await documentInput(feed, ends, load, warnings);
+  // One `countBy` may serve hundreds of tables, not all of which have the column.
+  if (table && load.countBy !== undefined && counted === undefined && !ends.from.table) {
+    warnings.push(
+      problem("column-missing", { column: load.countBy, setting: "countBy", known: listOf(namesOf(table.fields)) }),
+    );
+  }
+  const mapper = new RowMapper(routes, load);
+  const counter = new CellCounter();
+
+  async function* converted(): AsyncGenerator<Rows> {
+    for await (const rows of batches) {
+      if (rows.count === 0) continue;
+      const { mapped, rejected } = mapper.map(rows);
+      if (counted !== undefined)
+        counter.add(rejected.size > 0 ? rows.filter((row) => !rejected.has(row)) : rows, counted);
+      yield mapped;
+    }
+  }
+  const isCounted = table ? counted !== undefined : load.countBy !== undefined;
+  // The source reports progress, as it is the one that reads.
+  return tableFeed(
+    { fields: routes.map(({ to }) => to), batches: converted() },
+    { ...load, progress: () => {} },
+    () => {
+      const source = feed.result();
+      const all = [...(source.warnings ?? []), ...warnings, ...mapper.warnings()];
+      return { ...source, counts: isCounted ? counter.counts() : null, warnings: all };
+    },
+  );
+}

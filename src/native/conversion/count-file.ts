@@ -1,0 +1,47 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Load, SourceSpec } from "../../connectors/feed.js";
+import { openSource } from "../../connectors/open.js";
+import { CellCounter } from "../../connectors/table/count.js";
+import { requireIndex } from "../../connectors/table/find-field.js";
+import type { StepResult } from "../../model/result.js";
+
+/** The rows of a file, or of all that match a pattern, in total and `by` a field. */
+export async function countFile(
+  from: SourceSpec,
+  by?: string,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Pick<StepResult, "rows" | "counts">> {
+  const source = await openSource(from);
+  // Named like a worker's, so that it is swept away after a crash.
+  const spool = await mkdtemp(join(tmpdir(), `rowcall-spool-${process.pid}-`));
+  const load: Load = {
+    loadId: "",
+    attemptId: "",
+    window: { start: 0, end: 0 },
+    timezone: "UTC",
+    countBy: by,
+    spool,
+    signal,
+    progress: () => {},
+  };
+  const feed = await source.read(load, ["jsonl", "csv"]).catch(async (error) => {
+    await rm(spool, { recursive: true, force: true });
+    throw error;
+  });
+  try {
+    if (!feed.table) {
+      for await (const _ of feed.bytes);
+      const { rows, counts } = feed.result();
+      return { rows, counts };
+    }
+    const column = by === undefined ? undefined : requireIndex(feed.table.fields, by, "count.by");
+    const counter = new CellCounter();
+    for await (const rows of feed.table.batches) if (column !== undefined) counter.add(rows, column);
+    return { rows: feed.result().rows, counts: column === undefined ? null : counter.counts() };
+  } finally {
+    await feed.close?.();
+    await rm(spool, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,47 @@
+import type { Feed, Load, Sink } from "../../connectors/feed.js";
+import { openSink } from "../../connectors/open.js";
+import { columnsOf } from "../../connectors/table/field.js";
+import { type Cell, LF, type Table } from "../../connectors/table/rows.js";
+import { fail } from "../../model/problem.js";
+import type { Column } from "../../model/result.js";
+import { openFeed } from "./copy.js";
+import type { CopyJob, JobControl } from "./job.js";
+
+export interface Peek {
+  readonly columns: readonly Column[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+/** Documents are all read before their columns are known, so they are cut short first. */
+function firstLines(feed: Feed, limit: number): Feed {
+  async function* bytes(): AsyncGenerator<Uint8Array> {
+    let left = limit;
+    for await (const chunk of feed.bytes) {
+      let end = 0;
+      for (; left > 0 && end < chunk.length; left--) end = chunk.indexOf(LF, end) + 1;
+      yield chunk.subarray(0, end);
+      if (left === 0) return;
+    }
+  }
+  return feed.table ? feed : { ...feed, bytes: bytes() };
+}
+
+/** A copy's first rows as its sink would get them. Nothing is written. */
+export async function peekCopy(job: CopyJob, control: JobControl, limit: number): Promise<Peek> {
+  const load: Load = { ...job, ...control, countBy: undefined, reject: job.from.skipBadRows ? () => {} : undefined };
+  const real = await openSink(job.to, job.from);
+  if (real.accepts.includes("binary")) fail("binary-only", {});
+  const sink: Sink = { ...real, accepts: ["csv"] };
+  const feed = await openFeed(job, sink, load, (source) => firstLines(source, limit));
+  const { fields, batches } = feed.table as Table;
+  const rows: Cell[][] = [];
+  try {
+    for await (const batch of batches) {
+      for (let row = 0; row < batch.count && rows.length < limit; row++) rows.push(batch.cells(row));
+      if (rows.length >= limit) break;
+    }
+  } finally {
+    await feed.close?.();
+  }
+  return { columns: columnsOf(fields), rows };
+}

@@ -1,0 +1,303 @@
+import { describe, expect, test } from "vitest";
+import { isCommitted, stageCopy } from "../../src/native/worker/copy.js";
+import { peekCopy } from "../../src/native/worker/peek.js";
+import { MAY_30, problemFrom } from "../support/feeds.js";
+import { control, copy, disk, documents, jobOf, sqlite, sqlServer, usePostgres } from "./support.js";
+
+const stores = { postgres: usePostgres(), sqlite, ...sqlServer };
+const TIMESTAMP = { postgres: "timestamp", sqlite: "timestamp", mssql: "datetime2(6)" };
+const csv = (text, settings = {}) => disk().put("in.csv", text, settings);
+const ALL = "select id, name from t order by id";
+
+describe.each(Object.entries(stores))("%s", (store, open) => {
+  async function withTable(columns = "id integer primary key, name varchar(20)") {
+    const db = await open();
+    await db.run(`create table t (${columns})`);
+    return db;
+  }
+
+  test("a missing table is created, and a bare blank is NULL where a quoted one is empty", async () => {
+    const db = await open();
+    const result = await copy(csv('id,name,country\n1,,JP\n2,"",NA\n'), db.at("t"), { countBy: "Country" });
+    expect(result).toMatchObject({ rows: 2, counts: { JP: 1, NA: 1 }, output: db.named("t") });
+    expect(await db.rows("select * from t order by id")).toEqual([
+      ["1", null, "JP"],
+      ["2", "", "NA"],
+    ]);
+  });
+
+  test("a row with a field too many fails at its line, and nothing is written", async () => {
+    const db = await withTable();
+    await db.run("insert into t values (9, 'old')");
+    expect(await problemFrom(copy(csv("id,name\n1,a\n2,b\n3,c,x\n"), db.at("t", { mode: "replace" })))).toEqual({
+      code: "row-width",
+      params: { file: "in.csv", line: 4, fields: 3, columns: 2 },
+      class: "data",
+    });
+    expect(await db.rows(ALL)).toEqual([["9", "old"]]);
+  });
+
+  test("readers see the old rows until the commit, and a discarded load leaves no trace", async () => {
+    const db = await withTable();
+    await db.run("insert into t values (9, 'old')");
+    for (const ending of ["discard", "commit"]) {
+      const job = jobOf(csv(" NAME ,Id\na,1\n"), db.at("t", { mode: "replace" }));
+      const staged = await stageCopy(job, control);
+      expect(await db.rows(ALL)).toEqual([["9", "old"]]);
+      await staged[ending]();
+      expect(await isCommitted(job, staged.receipt)).toBe(ending === "commit");
+    }
+    expect(await db.rows(ALL)).toEqual([["1", "a"]]);
+    await expect(db.run("insert into t values (1, 'the key is still there')")).rejects.toThrow("database-failed");
+  });
+
+  test("an append with a load id that is already in the table is skipped", async () => {
+    const db = await withTable("id integer, name varchar(20)");
+    const append = (text, loadId) => copy(csv(text), db.at("t", { mode: "append" }), { loadId });
+    await append("id,name\n1,a\n", "one");
+    expect(await append("id,name\n1,a\n", "one")).toMatchObject({ rows: 1 });
+    expect(await append("id,name\n1,a\n3,c\n", "one")).toMatchObject({
+      rows: 1,
+      warnings: [{ code: "load-repeated" }],
+    });
+    await append("id,name\n2,b\n", "two");
+    expect(await db.rows(ALL)).toEqual([
+      ["1", "a"],
+      ["2", "b"],
+    ]);
+
+    await db.run("delete from t");
+    await append("id,name\n2,b\n", "two");
+    await append("id,name\n1,a\n", "one");
+    expect(await db.rows(ALL)).toHaveLength(2);
+  });
+
+  test("an upsert needs no unique index, and refuses repeated or empty keys", async () => {
+    const db = await withTable("id integer, name varchar(20), kept varchar(20)");
+    await db.run("insert into t values (1, 'old', 'x')");
+    const upsert = (text) => copy(csv(text), db.at("t", { key: ["ID"] }));
+    await upsert("id,name\n1,a\n2,b\n");
+    await upsert("id,name\n1,a\n2,b\n");
+    expect(await problemFrom(upsert("id,name\n3,a\n03,b\n"))).toMatchObject({ code: "key-repeated" });
+    expect(await problemFrom(upsert("id,name\n4,a\n,b\n"))).toMatchObject({ params: { line: 3, fault: "missing" } });
+    expect(await db.rows("select * from t order by id")).toEqual([
+      ["1", "a", "x"],
+      ["2", "b", null],
+    ]);
+  });
+
+  test("a window load replaces its own rows alone, and refuses rows of other windows", async () => {
+    const db = await withTable(`id integer, at ${TIMESTAMP[store]}`);
+    await db.run(
+      "insert into t values (1, '2020-05-29 23:59:59.5'), (2, '2020-05-30 00:00:00'), (3, '2020-05-31 00:00:00')",
+    );
+    const load = (text) => copy(csv(text), db.at("t", { windowBy: "at" }));
+    await load("id,at\n4,2020-05-31T08:00:00+09:00\n");
+    expect(await problemFrom(load("id,at\n5,2020-05-31T00:00:00.5Z\n"))).toMatchObject({ code: "rows-outside-window" });
+    expect(await db.rows("select id from t order by id")).toEqual([["1"], ["3"], ["4"]]);
+  });
+
+  test("without a mode, other rows are never deleted and the same rows never doubled", async () => {
+    const db = await open();
+    await copy(csv("id,name\n1,a\n"), db.at("t"));
+    await copy(csv("id,name\n1,a\n"), db.at("t"));
+    expect(await problemFrom(copy(csv("id,name\n2,b\n"), db.at("t")))).toMatchObject({ code: "mode-needed" });
+    expect(await db.rows(ALL)).toEqual([["1", "a"]]);
+  });
+
+  test("without a mode, a whole table is mirrored", async () => {
+    const db = await open();
+    await db.run("create table src (id integer, name varchar(20)); insert into src values (1, 'a')");
+    await copy(db.at("src"), db.at("t"));
+    await db.run("update src set name = 'b'");
+    await copy(db.at("src"), db.at("t"));
+    expect(await db.rows(ALL)).toEqual([["1", "b"]]);
+  });
+
+  test.each(["replace", "append"])("a stale %s does not commit over a newer attempt", async (mode) => {
+    const db = await withTable("id integer, name varchar(20)");
+    const to = db.at("t", { mode });
+    let newer;
+    // The stale attempt has read its source and then stalls, while the newer one runs from start to end.
+    const stalling = {
+      ...control,
+      progress() {
+        newer ??= copy(csv("id,name\n2,new\n"), to, { loadId: "same" });
+      },
+    };
+    const source = disk().put("in.jsonl", '{"id":1,"name":"stale"}\n');
+    const stale = stageCopy(jobOf(source, to, { loadId: "same" }), stalling).then((staged) => staged.commit());
+    const outcomes = [
+      await stale.then(
+        () => "stale",
+        (error) => error.problem.code,
+      ),
+      await newer.then(
+        () => "new",
+        (error) => error.problem.code,
+      ),
+    ];
+    expect(outcomes).toContain("load-overtaken");
+    expect(await db.rows("select name from t")).toEqual([outcomes.filter((outcome) => outcome !== "load-overtaken")]);
+  });
+
+  test("replacing rows that others depend on through a cascade is refused", async () => {
+    const db = await withTable();
+    await db.run("insert into t values (1, 'a'); create table src (id integer references t (id) on delete cascade)");
+    expect(await problemFrom(copy(csv("id,name\n1,a\n"), db.at("t", { mode: "replace" })))).toMatchObject({
+      code: "delete-cascades",
+    });
+  });
+
+  test("a broken constraint is a data problem that holds no row value", async () => {
+    const db = await withTable("id integer, name varchar(20) unique");
+    const problem = await problemFrom(copy(csv('id,name\n1,"a\nb"\n\n2,secret\n3,"c\nd"\n4,secret\n'), db.at("t")));
+    expect(problem).toMatchObject({
+      code: "database-failed",
+      class: "data",
+      params: store === "mssql" ? {} : { line: 8 },
+    });
+    expect(JSON.stringify(problem)).not.toContain("secret");
+    expect(await db.rows(ALL)).toEqual([]);
+  });
+
+  test("a source column that the table lacks is not dropped", async () => {
+    const db = await withTable();
+    expect(await problemFrom(copy(csv("id,name,age\n1,a,2\n"), db.at("t")))).toMatchObject({
+      params: { columns: "age" },
+    });
+  });
+
+  test("odd names are quoted and values stay values", async () => {
+    const db = await open();
+    const table = db.at(`t "x]; drop --'`);
+    await copy(csv(`"a""b]",select,名前?\n"'); drop table x; --",\\.,$1\n`), table);
+    expect(await documents(table)).toEqual([{ 'a"b]': "'); drop table x; --", select: "\\.", "名前?": "$1" }]);
+    const query = [
+      { text: "select '" },
+      { value: "it's" },
+      { text: "!' as a, " },
+      { value: "x' or '1" },
+      { text: " as b; -- end" },
+    ];
+    expect(await documents({ connection: db.connection, query })).toEqual([{ a: "it's!", b: "x' or '1" }]);
+  });
+
+  test("windowBy compares instants, whatever their spelling, and reports rows without one", async () => {
+    const db = await withTable("id integer, at varchar(40)");
+    await db.run(`insert into t values (1, '2020-05-30T00:00:00.500Z'), (2, '2020-05-31T00:00:00.500Z'),
+      (3, '2020-05-31T08:00:00+09:00'), (4, '${MAY_30.start / 1000}'), (5, '${MAY_30.end}'), (6, '2020-05-30'), (7, 'soon')`);
+    const from = db.at("t", { windowBy: "at" });
+    expect((await documents(from)).map(({ id }) => id)).toEqual([1, 3, 4, 6]);
+    expect(await copy(from, disk().at("o.csv"))).toMatchObject({ warnings: [{ code: "rows-without-time" }] });
+  });
+
+  test("a date column is filed by the pipeline's calendar", async () => {
+    const db = await withTable("id integer, day date");
+    await db.run("insert into t values (1, '2020-05-30'), (2, '2020-05-31')");
+    const window = { start: Date.UTC(2020, 4, 30, 4), end: Date.UTC(2020, 4, 31, 4) };
+    expect(await documents(db.at("t", { windowBy: "day" }), { window, timezone: "America/New_York" })).toEqual([
+      { id: 1, day: "2020-05-30" },
+    ]);
+  });
+
+  describe.each(["out.jsonl", "out.csv"])("increments to %s", (path) => {
+    async function increments(more = {}) {
+      const db = await withTable(`id integer, at ${TIMESTAMP[store]}`);
+      let last = { after: null, ties: undefined };
+      const next = async (to = disk().at(path)) => {
+        const upTo = await db.use((each) => each.highWatermark(db.at("t"), "at"));
+        const { rows, ties } = await copy(db.at("t", { range: { column: "at", ...last, upTo, ...more } }), to);
+        last = { after: upTo ?? last.after, ties };
+        return rows;
+      };
+      return { db, next, add: (id, time) => db.run(`insert into t values (${id}, '2024-06-05 ${time}')`) };
+    }
+
+    test("keep microseconds, and copy a late row that ties with the watermark once", async () => {
+      const { next, add } = await increments();
+      expect(await next()).toBe(0);
+      await add(1, "10:00:00.123456");
+      expect([await next(), await next()]).toEqual([1, 0]);
+      await add(2, "10:00:00.123457");
+      expect(await next()).toBe(1);
+      await add(2, "10:00:00.123457");
+      expect([await next(), await next()]).toEqual([1, 0]);
+      await add(3, "10:00:00.123457");
+      await add(4, "10:00:01");
+      await add(5, "10:00:02");
+      expect([await next(), await next()]).toEqual([3, 0]);
+    });
+
+    test("with a lookback, late rows are upserted once each", async () => {
+      const { db, next, add } = await increments({ lookback: 60_000 });
+      const to = db.at("src", { key: ["id"] });
+      await add(1, "10:00:00");
+      await next(to);
+      await add(2, "10:00:00");
+      await add(3, "09:59:30");
+      await add(4, "09:58:59");
+      await next(to);
+      expect(await db.rows("select id from src order by id")).toEqual([["1"], ["2"], ["3"]]);
+      expect(await problemFrom(next(db.at("src")))).toMatchObject({ code: "lookback-needs-key" });
+    });
+  });
+
+  test("a table's own SELECT combines with a range", async () => {
+    const db = await withTable();
+    await db.run("insert into t values (1, 'a'), (9, 'b'), (10, 'c'), (11, 'skip')");
+    const query = [
+      {
+        text: db.named("with kept as (select * from t where name <> 'skip') select id + 0 as n from kept order by id;"),
+      },
+    ];
+    const upTo = await db.use((each) => each.highWatermark({ query }, "n"));
+    expect(await documents({ connection: db.connection, query, range: { column: "n", after: "1", upTo } })).toEqual([
+      { n: 9 },
+      { n: 10 },
+    ]);
+  });
+
+  test("queries take named values, and one control cell is updated or none", async () => {
+    const db = await withTable();
+    await db.run("insert into t values (1, 'a'), (2, 'a')");
+    const table = db.named("t");
+    await db.use(async (each) => {
+      const query = `select name, count(*) as n, '@low' as kept from ${table} where id > @low group by name`;
+      expect(await each.query(query, { low: 1 })).toEqual({
+        columns: ["name", "n", "kept"],
+        rows: [["a", "1", "@low"]],
+      });
+      expect(
+        await problemFrom(each.updateCell({ table, column: "name", value: "x", where: { name: "a" } })),
+      ).toMatchObject({ code: "control-row-not-unique" });
+      await each.updateCell({ table, column: "Name", value: "it's", where: { id: "2" } });
+      expect((await each.readTable(table)).rows).toEqual([
+        ["1", "a"],
+        ["2", "it's"],
+      ]);
+      expect((await each.listTables()).some((name) => name.endsWith(table))).toBe(true);
+      expect(await each.check()).toEqual({ canWrite: true });
+    });
+  });
+
+  test("a peek shows converted rows and writes nothing", async () => {
+    const db = await withTable();
+    const peek = await peekCopy(jobOf(csv("id,name\n01,a\n2,b\n3,c\n"), db.at("t")), control, 2);
+    expect(peek.rows).toEqual([
+      ["1", "a"],
+      ["2", "b"],
+    ]);
+    expect(await db.rows(ALL)).toEqual([]);
+    await db.run("insert into t values (1, 'a'), (2, 'b')");
+    expect((await peekCopy(jobOf(db.at("t"), disk().at("o.jsonl")), control, 1)).rows).toEqual([["1", "a"]]);
+  });
+
+  test("a missing table or column is named", async () => {
+    const db = await withTable();
+    expect(await problemFrom(documents(db.at("nowhere")))).toMatchObject({ code: "table-missing", class: "config" });
+    expect(await problemFrom(documents(db.at("t", { windowBy: "at" })))).toMatchObject({
+      params: { known: "id, name" },
+    });
+  });
+});
