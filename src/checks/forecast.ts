@@ -43,16 +43,16 @@ const TELLING_ROWS = 30;
 const LEAST_VARIANCE = 0.01;
 
 // How fast each part forgets.
-const LEVEL_DAYS = 7;
+const LEVEL_DAYS = 8;
 const SHAPE_RATE = 0.1;
-const SPREAD_WINDOWS = 60;
+const SPREAD_WINDOWS = 70;
 const SPREAD_DAYS = 7;
 const UNREST_RATE = 0.03;
 
 // An error teaches no more than one of this many standard errors would.
 const PATTERN_CLIP = 1.3;
 const SPREAD_CLIP = 4;
-const OUTAGE_CLIP = 2;
+const OUTAGE_CLIP = 1.7;
 const CARRY_CLIP = 8;
 
 // How much of the last errors, and of the correction, counts as further uncertainty.

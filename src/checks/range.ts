@@ -29,22 +29,22 @@ const OUTAGE_SHARE = 0.13;
 const OUTAGE_ERRORS = 3;
 
 /** The steadiest series must still fall or rise by these factors. */
-const LEAST_DROP = 1.55;
+const LEAST_DROP = 1.5;
 const LEAST_RISE = 1.4;
 /** The range widens by this many times the variance, up to `MOST_ERRORS` standard errors. */
 const VARIANCE_WEIGHT = 5;
 const MOST_ERRORS = 6;
 
 /** With fewer rows expected, only a change of `FEW_ROWS_ERRORS` standard errors, or vanishing, is news. */
-const FEW_ROWS = 20;
+const FEW_ROWS = 18;
 
 const FEW_ROWS_ERRORS = 8;
 const RELIABLE_DAYS = 21;
 const RELIABLE_ROWS = 7;
 const OFTEN_ABSENT = 0.12;
 
-const CAUTION_STEP = 0.06;
-const LEAST_CAUTION = 0.75;
+const CAUTION_STEP = 0.045;
+const LEAST_CAUTION = 0.8;
 /** Caution holds still when this share of windows leaves the range. */
 const TOLERATED_SHARE = 0.004;
 const BURST_WEIGHT = 10;
