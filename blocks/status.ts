@@ -3,6 +3,7 @@ import { needsRepair } from "../src/model/status.js";
 import type { Overview, PipelineStatus } from "../src/model/views/status.js";
 import type { WindowSummary } from "../src/model/views/window.js";
 import type { Doc, Line, Part } from "./doc.js";
+import { pollAges } from "./factory.js";
 import { actions, commandButton, figure, ICONS, note, time, typed, WARNING } from "./format.js";
 import { legend, squares } from "./grid.js";
 import { say, type Voice } from "./voice.js";
@@ -95,6 +96,7 @@ export function presentOverview(view: Overview, voice: Voice): Doc {
       { kind: "text", lines: [[{ bold: summary }]] },
       ...troubleList(view, voice),
       ...(rows.length > 0 ? [table] : []),
+      ...note(...pollAges(view, voice)),
       ...repairs(pipelines, voice),
     ],
   };
@@ -145,6 +147,7 @@ export function presentPipeline(view: Overview, voice: Voice): Doc {
         paused && status.paused,
         nextDue !== undefined && status.next(time(nextDue, timezone)),
         status.timesIn(timezone),
+        ...pollAges(view, voice),
       ),
       ...repairs([pipeline], voice),
     ],

@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
+import { parseTimespan } from "../../src/adf/definitions/timespan.js";
 import type { TriggerDefinition, TumblingProperties } from "../../src/adf/definitions/types.js";
 import { DAY, HOUR, type Instant, MINUTE, SECOND, toIso } from "../../src/model/clock.js";
 import type { TriggerRun } from "./records.js";
-import { parseTimespan } from "./timespan.js";
 import { openTriggerRun, startTargets } from "./trigger-runs.js";
 import { setStatus, type World } from "./world.js";
 

@@ -1,3 +1,4 @@
+import { parseTimespan } from "../../src/adf/definitions/timespan.js";
 import type { Reference } from "../../src/adf/definitions/types.js";
 import { HOUR } from "../../src/model/clock.js";
 import type { Json } from "../../src/model/template.js";
@@ -7,7 +8,6 @@ import { durationOf, errorOf, outputOf } from "./outputs.js";
 import { type ActivityRun, rootOf } from "./records.js";
 import { type ActivityCall, type Outcome, userError, type Values } from "./script.js";
 import type { Task } from "./timeline.js";
-import { parseTimespan } from "./timespan.js";
 import { sleep } from "./world.js";
 
 const DEFAULT_TIMEOUT = 12 * HOUR;

@@ -49,6 +49,8 @@ export class App implements Context {
 
   private async loadEngines(): Promise<Engines> {
     const { NativeEngine } = await import("../native/engine.js");
-    return { native: new NativeEngine(this) };
+    const native = new NativeEngine(this);
+    if (Object.keys(this.config.factories).length === 0) return { native };
+    return { native, adf: (await import("./adf.js")).adfEngine(this) };
   }
 }

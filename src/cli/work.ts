@@ -8,7 +8,7 @@ import type { Reply } from "../commands/reply.js";
 import { momentOf } from "../ledger/context.js";
 import { ALL_CHANNELS } from "../ledger/outbox.js";
 import { SECOND } from "../model/clock.js";
-import { problem } from "../model/problem.js";
+import { type Problem, problem } from "../model/problem.js";
 import { describeBatch, windowsOfRequest } from "../views/batch.js";
 import { windowById } from "../views/window.js";
 import { EXIT, type ExitCode, interruption, type Shell } from "./shell.js";
@@ -34,6 +34,16 @@ async function drawProgress(shell: Shell, app: App, requestId: number): Promise<
   );
 }
 
+async function errandOf(app: App, requestId: number): Promise<"pending" | Problem | undefined> {
+  return (await app.engines()).adf?.errand?.(requestId);
+}
+
+/** A cancel that the factory refused ends the wait, though its run goes on. */
+async function isUnderway(app: App, requestId: number): Promise<boolean> {
+  const errand = await errandOf(app, requestId);
+  return errand === undefined ? app.ledger.requests.isUnderway(requestId) : errand === "pending";
+}
+
 /** Gives false if it was interrupted. What is left stays in the ledger, for the same command or `serve` to take up. */
 async function runToEnd(shell: Shell, app: App, requestId: number, sender: ServiceOptions["sender"]): Promise<boolean> {
   let look = (): void => {};
@@ -45,7 +55,7 @@ async function runToEnd(shell: Shell, app: App, requestId: number, sender: Servi
   const service = new Service(app, await app.engines(), { sender, requestId, onChange: () => look() });
   service.start();
   let drawnAt = 0;
-  while (!interrupted && (await app.ledger.requests.isUnderway(requestId).catch(() => true))) {
+  while (!interrupted && (await isUnderway(app, requestId).catch(() => true))) {
     if (process.stderr.isTTY && performance.now() - drawnAt >= REDRAW_EVERY) {
       await drawProgress(shell, app, requestId);
       drawnAt = performance.now();
@@ -82,6 +92,11 @@ async function deliverAll(shell: Shell, app: App, service: Service): Promise<voi
 export async function carryOut(shell: Shell, app: App, reply: Reply, out: NodeJS.WriteStream): Promise<ExitCode> {
   const requestId = reply.requestId as number;
   if (!(await runToEnd(shell, app, requestId, await app.openSender()))) return EXIT.interrupted;
+  const refusal = await errandOf(app, requestId);
+  if (typeof refusal === "object") {
+    shell.print(presentProblem(refusal, shell.voice), process.stderr);
+    return EXIT.failed;
+  }
   if (!reply.plans?.some(({ order }) => order.kind === "run" || order.kind === "rerun" || order.kind === "backfill"))
     return EXIT.ok;
 

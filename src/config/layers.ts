@@ -5,10 +5,16 @@ import { childOf, entriesOf, isBlank, section, type Tree, textOf, without } from
 
 /** A factory's pipelines take these from `defaults` only to complete their own. */
 const NATIVE_ONLY = ["schedule", "parameters", "steps", "tables", "each"];
-export const FACTORY_ONLY = ["window", "rerun", "count"];
+export const FACTORY_ONLY = ["window", "rerun", "count", "stepName", "ignore"];
 
 export function isPattern(name: string): boolean {
   return /[*?]/.test(name);
+}
+
+/** Data Factory ignores letter case in names. */
+export function matcherOf(pattern: string): (name: string) => boolean {
+  const matches = picomatch(pattern.replace(/[()[\]{}!+@|]/g, "\\$&"), { nocase: true, dot: true });
+  return (name) => matches(name);
 }
 
 interface Pattern {
@@ -31,9 +37,7 @@ export class Layers {
     for (const [name, entry] of entriesOf(childOf(file, "pipelines"))) {
       const factory = this.factoryOf(entry);
       if (!isPattern(name) || factory === undefined) continue;
-      // Data Factory ignores letter case in names.
-      const matches = picomatch(name.replace(/[()[\]{}!+@|]/g, "\\$&"), { nocase: true, dot: true });
-      this.patterns.push({ entry, factory, matches });
+      this.patterns.push({ entry, factory, matches: matcherOf(name) });
     }
   }
 

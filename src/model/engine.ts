@@ -70,6 +70,8 @@ export interface Engine<Store> {
   plan(order: Order, store: Store, now: Instant): Promise<Plan>;
   /** Records the plan for `tick` to carry out, and gives the ids of its windows. */
   apply(plan: Plan, store: Store, requestId: number, now: Instant): Promise<number[]>;
+  /** How the part of a request that starts no run is going, such as a pause that another system has to make. */
+  errand?(requestId: number): Promise<"pending" | Problem | undefined>;
   /** Starts what is due. Long work goes on after it returns. */
   tick(now: Instant, work: Work): Promise<void>;
   /** Resolves when the work that `tick` started has ended. */

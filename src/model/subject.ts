@@ -1,11 +1,27 @@
 import type { DigestSpan } from "./digest.js";
+import type { MuteSummary } from "./mute.js";
 import type { Problem } from "./problem.js";
+
+/** An outage's top message in another channel: the pipeline that brought it there, and its owners. */
+export interface Echo {
+  readonly pipeline: string;
+  readonly owners: readonly string[];
+}
+
+/** One channel's pipelines in an outage, and those of their owners who have not been told yet. */
+export interface Spread {
+  readonly pipelines: readonly string[];
+  readonly owners: readonly string[];
+}
 
 /** What a message is about. It is rendered from the ledger's state at the moment it is sent. */
 export type Subject =
   | { readonly kind: "window"; readonly windowId: number }
   | { readonly kind: "batch"; readonly requestId: number }
-  | { readonly kind: "incident"; readonly incidentId: number }
+  | { readonly kind: "incident"; readonly incidentId: number; readonly echo?: Echo }
+  | ({ readonly kind: "spread"; readonly incidentId: number; readonly broadcast: boolean } & Spread)
+  | { readonly kind: "reminder"; readonly incidentId: number }
+  | { readonly kind: "mute-ended"; readonly summary: MuteSummary }
   | { readonly kind: "more-trouble"; readonly incidentId: number; readonly wave: string }
   | { readonly kind: "recovery"; readonly incidentId: number }
   | { readonly kind: "digest"; readonly span: DigestSpan }

@@ -10,7 +10,9 @@ import { type UnderReview, type WindowCheck, waveOf } from "./check.js";
 import { columns } from "./columns.js";
 import { correctDigests } from "./digest.js";
 import { failures } from "./failures.js";
+import { followUp } from "./follow-up.js";
 import { reviewFindings } from "./incidents.js";
+import { endMutes } from "./mutes.js";
 import { skippedRows } from "./skipped-rows.js";
 import { volume } from "./volume.js";
 import { warnings } from "./warnings.js";
@@ -45,7 +47,8 @@ async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void>
   for (const id of new Set(subject.standing.map((finding) => finding.incidentId))) {
     if (id !== null) await store.outbox.revise(incidentKey(id));
   }
-  if (factory && subject.standing.some(({ wave }) => wave === IMPORTED)) await store.outbox.revise(firstLookKey(factory));
+  if (factory && subject.standing.some(({ wave }) => wave === IMPORTED))
+    await store.outbox.revise(firstLookKey(factory));
   await announce(moment, subject);
   await correctDigests(moment, subject);
 }
@@ -65,9 +68,11 @@ export class Review {
         await reviewWindow(moment, window);
         if (performance.now() > enough) break;
       }
+      const unmuted = await endMutes(moment);
       const findings = await store.findings.dueForReview(FINDINGS_AT_ONCE);
       await reviewFindings(moment, findings);
-      return windows.length + findings.length > 0;
+      // Reminders wait until the review has caught up, in case the trouble is over.
+      return unmuted || windows.length + findings.length > 0 || followUp(moment);
     });
   }
 }

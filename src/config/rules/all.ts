@@ -8,6 +8,8 @@ import { sharedPaths } from "./paths.js";
 import { engines, pipelineNames } from "./pipelines.js";
 import type { Rule } from "./rule.js";
 import { slackSettings } from "./slack.js";
+import { stepKinds } from "./steps.js";
+import { tableLists } from "./tables.js";
 
 export const RULES: readonly Rule[] = [
   slackSettings,
@@ -19,6 +21,8 @@ export const RULES: readonly Rule[] = [
   copyKeys,
   factoriesOnce,
   factoryCounts,
+  stepKinds,
+  tableLists,
   needs,
   holidayCalendars,
   expressions,

@@ -1,20 +1,44 @@
 import { z } from "zod";
+import { SECOND } from "../../model/clock.js";
+import { source } from "./copy.js";
 import { duration, text } from "./values.js";
 
 export const factory = z.strictObject({
   subscription: text,
   resourceGroup: text,
   name: text,
-  poll: duration.prefault("10s"),
+  poll: duration.refine((value) => value >= SECOND, "Must be 1s or longer.").prefault("10s"),
   exclude: z.array(text).default([]),
   endpoint: text.optional(),
 });
+
+/** A rule sees to it that the keys are those of one of the three ways. */
+const count = source
+  .pick({ query: true, path: true, format: true, header: true, delimiter: true, encoding: true })
+  .extend({
+    activity: text.optional(),
+    label: text.optional(),
+    value: text.optional(),
+    connection: text.optional(),
+    by: text.optional(),
+    cumulative: z.boolean().optional(),
+  });
 
 /** The settings that only a pipeline with `factory` takes. */
 export const adfSettings = {
   factory: text.optional(),
   window: z.strictObject({ start: text, end: text.optional() }).optional(),
   rerun: z.enum(["allow", "confirm", "never"]).default("allow"),
+  count: count.optional(),
+  stepName: z
+    .string()
+    .regex(
+      /^(userProperties|input)(\.[^.]+)+$/,
+      "Write a path that starts with userProperties. or input., such as userProperties.Table.",
+    )
+    .optional(),
+  ignore: z.array(text).default([]),
 };
 
 export type Factory = z.output<typeof factory>;
+export type FactoryCount = z.output<typeof count>;

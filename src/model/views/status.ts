@@ -22,4 +22,5 @@ export interface Overview {
   readonly pipelines: readonly PipelineStatus[];
   /** Trouble that belongs to no pipeline: a factory's, or Slack's. */
   readonly general: readonly Problem[];
+  readonly factories: readonly { readonly name: string; readonly polledAt: Instant | null }[];
 }

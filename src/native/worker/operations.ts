@@ -1,7 +1,15 @@
 import type { Staged } from "../../connectors/feed.js";
 import type { StepResult } from "../../model/result.js";
+import type { Figures } from "../../model/status.js";
+import { listFiles } from "../files/list-files.js";
+import { readTableList } from "../tables/read-list.js";
+import { actions } from "./actions.js";
 import { isCommitted, stageCopy } from "./copy.js";
+import { countWindow } from "./count-window.js";
 import type { CopyJob, JobControl } from "./job.js";
+import { lookups } from "./lookups.js";
+import { type Peek, peekCopy } from "./peek.js";
+import { recountCopy } from "./recount.js";
 import { removeSpool, spoolFor } from "./spool.js";
 
 /** A job as the runner sends it: the worker chooses where to spool. */
@@ -23,6 +31,10 @@ async function settle(attemptId: string, end: (output: Staged) => Promise<void>)
 
 /** What a worker process can be asked to do. Inputs and outputs are plain data. */
 export const operations = {
+  ...lookups,
+  ...actions,
+  readTableList,
+  listFiles,
   async stage(job: Job, control: JobControl): Promise<{ receipt: string; result: StepResult }> {
     try {
       const output = await stageCopy(spooled(job), control);
@@ -33,6 +45,12 @@ export const operations = {
       throw error;
     }
   },
+  countWindow,
+  async peek({ job, limit }: { job: Job; limit: number }, control: JobControl): Promise<Peek> {
+    return peekCopy(spooled(job), control, limit).finally(() => removeSpool(spoolFor(job.attemptId)));
+  },
+  recount: (job: Job, control: JobControl): Promise<Figures> =>
+    recountCopy(spooled(job), control).finally(() => removeSpool(spoolFor(job.attemptId))),
   commit: (attemptId: string): Promise<void> => settle(attemptId, (output) => output.commit()),
   discard: (attemptId: string): Promise<void> => settle(attemptId, (output) => output.discard()),
   isCommitted: ({ job, receipt }: { job: Job; receipt: string }): Promise<boolean> =>

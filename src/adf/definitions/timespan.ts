@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from "../../src/model/clock.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../model/clock.js";
 
 /** A .NET time span such as `-6.00:00:00`, in milliseconds. */
 export function parseTimespan(text: unknown): number | undefined {

@@ -1,0 +1,11 @@
+import { plural } from "./common.js";
+
+export const factory = {
+  watching: (name: string, pipelines: number): string => `Now watching ${name}: ${plural(pipelines, "pipeline")}`,
+  stillBroken: (windows: number): string =>
+    `${plural(windows, "window")} from the last 45 days ${windows === 1 ? "is" : "are"} still broken.`,
+  nothingBroken: "No failure from the last 45 days is left to repair.",
+  notDone: (command: string): string => `Not done: ${command}`,
+  polled: (name: string, age: string): string => `${name} polled ${age} ago`,
+  neverPolled: (name: string): string => `${name} not polled yet`,
+};

@@ -1,0 +1,151 @@
+import type { AdfReason, FactoryProblems } from "../../../../src/model/problems/factories.js";
+import type { Explainers } from "../../explanation.js";
+import { number } from "../../numbers.js";
+import { plural } from "../common.js";
+
+const PASSING = "This often passes by itself, so a rerun is likely to work.";
+
+/** What happened, given the store that it happened at, and what to do. */
+const REASONS: Readonly<Record<AdfReason, readonly [(store: string) => string, string]>> = {
+  timeout: [(store) => `${store} timed out.`, PASSING],
+  busy: [(store) => `${store} was too busy.`, PASSING],
+  unreachable: [(store) => `${store} could not be reached.`, PASSING],
+  "runtime-offline": [() => "The integration runtime was offline.", "Bring its machine back online, then rerun."],
+  "sign-in": [(store) => `${store} refused the sign-in.`, "Renew the linked service's credentials, then rerun."],
+  denied: [(store) => `${store} denied access.`, "Give the linked service's identity access, then rerun."],
+  firewall: [(store) => `${store} is behind a firewall.`, "Let the integration runtime through it, then rerun."],
+  "bad-value": [
+    () => "A value does not fit its column.",
+    "A rerun will fail too until the data or the column is fixed.",
+  ],
+  "bad-file": [() => "The file is malformed.", "A rerun will fail too until the file or its dataset is fixed."],
+  duplicate: [() => "A key occurs twice.", "A rerun will fail too until the duplicate is removed."],
+  "missing-file": [() => "A file is not there.", "Rerun once it has arrived, or correct the path."],
+  "missing-column": [() => "A column is missing.", "Correct the mapping or the table, then rerun."],
+  "concurrent-write": [() => "Something else was writing the same file.", "Rerun when nothing else writes to it."],
+  "bad-query": [() => "The query is not valid.", "Correct the query and publish, then rerun."],
+  expression: [() => "An expression could not be evaluated.", "Correct it and publish, then rerun."],
+  "bad-setting": [() => "A setting was refused.", "Correct it and publish, then rerun."],
+  other: [() => "", "Rowcall cannot tell whether a rerun will help. Open the run to see more."],
+};
+
+const STORES = { source: "The source", sink: "The destination" };
+const MAX_NAMES = 10;
+
+const some = (names: readonly string[], count = names.length): string =>
+  names.slice(0, MAX_NAMES).join(", ") + (count > MAX_NAMES ? ` and ${number(count - MAX_NAMES)} more` : "");
+
+export const factoryProblems: Explainers<FactoryProblems> = {
+  "adf-activity-failed": ({ reason, side, detail }) => {
+    const [happened, fix] = REASONS[reason];
+    const plain = happened(side ? STORES[side] : "The service");
+    return {
+      cause: plain && detail ? `${plain.slice(0, -1)}: ${detail}` : plain || detail || "It failed without a message.",
+      fix,
+    };
+  },
+  "adf-step-not-rerun": ({ passedOver }) => ({
+    cause: "The rerun succeeded without running this step.",
+    fix: passedOver
+      ? "Add Manual to its TriggerName in the control table, then rerun."
+      : "Open the run to see which condition left it out, then rerun.",
+  }),
+  "adf-window-not-started": ({ trigger }) => ({
+    cause: `Trigger ${trigger} gave up on this window without starting its pipeline.`,
+    fix: "Repair the windows that it depends on, then rerun it.",
+  }),
+  "adf-tables-vanished": ({ tables, count }) => ({
+    cause: `The run succeeded without ${some(tables, count)}, which earlier runs copied.`,
+    fix: "Check the control table, or the list that the pipeline loops over.",
+  }),
+  "adf-count-failed": ({ detail }) => ({
+    cause: detail
+      ? `The counts are unknown: ${detail}`
+      : "The counts are unknown: the result was not a whole list of values and numbers.",
+    fix: "The copy is not affected. Check `count`.",
+  }),
+  "adf-sign-in-failed": ({ factory }) => ({
+    cause: `Rowcall cannot sign in to Azure, so it cannot see factory ${factory}.`,
+    fix: "Renew its Entra ID credentials. It then catches up by itself.",
+  }),
+  "adf-denied": ({ factory, action }) => ({
+    cause: `Azure does not allow Rowcall ${action ?? "this"} on factory ${factory}.`,
+    fix: "Give its identity a role with that action, such as the ones in deploy/.",
+  }),
+  "adf-factory-not-found": ({ factory }) => ({
+    cause: `Azure does not know factory ${factory}.`,
+    fix: "Check its `subscription`, `resourceGroup` and `name`.",
+  }),
+  "adf-throttled": ({ factory }) => ({
+    cause: `Azure is throttling requests to factory ${factory}, so Rowcall cannot see it.`,
+    fix: "Look for another monitor that queries it heavily. Rowcall catches up by itself.",
+  }),
+  "adf-unreachable": ({ factory, reason }) => ({
+    cause: `Factory ${factory} does not answer (${reason}), so Rowcall cannot see its runs.`,
+    fix: "Check the network and Azure's status. Rowcall catches up by itself.",
+  }),
+  "adf-refused": ({ factory, detail }) => ({
+    cause: `Factory ${factory} refused the request: ${detail}`,
+    fix: "Put that right in ADF Studio, then ask again.",
+  }),
+  "adf-run-gone": () => ({
+    cause: "The factory no longer has the run to be repeated.",
+    fix: "Run the whole window with --all.",
+  }),
+  "adf-trigger-stopped": ({ trigger, pipelines, command, pipeline }) => ({
+    cause: `Trigger ${trigger} has been left stopped, so ${some(pipelines)} ${pipelines.length === 1 ? "is" : "are"} not running.`,
+    fix: `Start it with ${command} resume ${pipeline}, or keep it stopped with ${command} pause ${pipeline}`,
+  }),
+  "adf-runtime-offline": ({ runtime }) => ({
+    cause: `Self-hosted integration runtime ${runtime} is offline. Copies through it will fail.`,
+    fix: "Check its machine, and the Integration Runtime service on it.",
+  }),
+  "adf-windows-blocked": ({ windows, behind, repair }) => ({
+    cause: `${plural(windows, "window")} cannot start until ${behind} succeeds.`,
+    fix: `Repair that one first: ${repair}`,
+  }),
+  "adf-takes-no-window": ({ pipeline }) => ({
+    cause: `${pipeline} takes no window, so a run now would not copy a past one.`,
+    fix: "Use run to start it now. If its parameters do hold a window, name them under `window`.",
+  }),
+  "adf-history-gone": () => ({
+    cause: "The factory has no history for it, so it may well have succeeded.",
+    fix: "Add --all to run it anyway.",
+  }),
+  "adf-left-to-later": () => ({
+    cause: "A later window loads the same data.",
+    fix: "Repairing that one covers this one.",
+  }),
+  "adf-watermark-moved": () => ({
+    cause: "That table's watermark has moved on, so the same rows would be copied twice.",
+    fix: "To load them again, set the watermark back in the control table.",
+  }),
+  "adf-rerun-never": ({ pipeline }) => ({
+    cause: `${pipeline} is set to \`rerun: never\`.`,
+    fix: "Start it in ADF Studio, or change the setting.",
+  }),
+  "adf-parameter-secure": ({ name }) => ({
+    cause: `${name} is a secure parameter, and commands are kept in the audit log.`,
+    fix: "Leave it out to use its default, or start the run in ADF Studio.",
+  }),
+  "adf-no-trigger": ({ pipeline }) => ({
+    cause: `${pipeline} has no trigger to stop or start.`,
+    fix: "To stop a run, use cancel.",
+  }),
+  "adf-trigger-shared": ({ trigger, pipelines }) => ({
+    cause: `Trigger ${trigger} also starts ${some(pipelines)}.`,
+    fix: `The same will happen to ${pipelines.length === 1 ? "it" : "them"}.`,
+  }),
+  "adf-whole-window": ({ trigger }) => ({
+    cause: `Trigger ${trigger} runs the whole window again, steps that succeeded included.`,
+    fix: "",
+  }),
+  "adf-window-stays-failed": ({ trigger }) => ({
+    cause: `Trigger ${trigger} is stopped, so the windows that depend on this one will go on waiting.`,
+    fix: "Resume it first to release them.",
+  }),
+  "adf-manual-rows": ({ tables }) => ({
+    cause: `A run started from here may pass over ${plural(tables, "table")} without Manual in the control table's TriggerName.`,
+    fix: "Rowcall checks afterwards.",
+  }),
+};

@@ -1,0 +1,50 @@
+import type { Moment } from "../../ledger/context.js";
+import type { Plan, PlanItem } from "../../model/engine.js";
+import type { PipelineRecord } from "../../model/records.js";
+import { type Route, type RunData, runData } from "../data.js";
+import { abandon, takeUp } from "../run-state.js";
+import { addErrands, type Task } from "./errands.js";
+import { triggersToSwitch } from "./plan.js";
+
+async function enqueue(moment: Moment, { order }: Plan, item: PlanItem, requestId: number): Promise<number> {
+  const { store, now } = moment;
+  const { window, steps } = item;
+  const event = window.start === window.end ? `request:${requestId}` : "";
+  const windowId = window.id ?? (await store.windows.open(order.pipeline, window, now, event)).id;
+  if (item.underway) return windowId;
+  const engineData: RunData = { engine: "adf", route: item.engineData as Route, isBackfill: order.kind === "backfill" };
+  await store.runs.add({ windowId, requestId, state: "queued", engineData, createdAt: now });
+  await takeUp(moment, windowId, steps);
+  await store.windows.refresh(windowId, now);
+  return windowId;
+}
+
+/** What has not been sent is simply called off. The rest takes a request to the factory. */
+async function cancel(moment: Moment, windowId: number): Promise<Task[]> {
+  const tasks: Task[] = [];
+  for (const run of await moment.store.runs.of(windowId)) {
+    if (run.state === "queued") await abandon(moment, run, "cancelled");
+    else if (run.state === "open" && !runData(run).counting) tasks.push({ kind: "cancel", runId: run.id });
+  }
+  return tasks;
+}
+
+export async function applyAdf(
+  moment: Moment,
+  pipeline: PipelineRecord,
+  plan: Plan,
+  requestId: number,
+): Promise<number[]> {
+  const { order, items } = plan;
+  const tasks: Task[] = [];
+  const windowIds: number[] = [];
+  if (order.kind === "pause" || order.kind === "resume") {
+    for (const { name } of triggersToSwitch(pipeline, order.kind)) tasks.push({ kind: order.kind, trigger: name });
+  }
+  for (const item of items) {
+    if (order.kind === "cancel") tasks.push(...(await cancel(moment, item.window.id as number)));
+    windowIds.push(order.kind === "cancel" ? (item.window.id as number) : await enqueue(moment, plan, item, requestId));
+  }
+  await addErrands(moment, pipeline, tasks, requestId);
+  return windowIds;
+}

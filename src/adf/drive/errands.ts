@@ -1,0 +1,116 @@
+import type { Moment } from "../../ledger/context.js";
+import type { Store } from "../../ledger/ledger.js";
+import { DAY, type Instant, MINUTE } from "../../model/clock.js";
+import type { Problem } from "../../model/problem.js";
+import type { PipelineRecord } from "../../model/records.js";
+import { runData } from "../data.js";
+import { AdfError } from "../refusal.js";
+import { abandon } from "../run-state.js";
+import type { Scene } from "../watch/scene.js";
+
+// Requests to the factory that start no run. Making one twice does no harm, so they are simply tried until done.
+
+const TRIED_FOR = 2 * MINUTE;
+
+export type Task =
+  { readonly kind: "pause" | "resume"; readonly trigger: string } | { readonly kind: "cancel"; readonly runId: number };
+
+export interface Errand {
+  readonly task: Task;
+  readonly requestId: number;
+  readonly pipeline: string;
+  readonly at: Instant;
+  /** Kept for a while, for the shell that waits to hear how it went. */
+  readonly failure?: Problem;
+}
+
+const keyOf = (factory: string | null): string => `errands:${factory}`;
+
+export async function errandsOf(store: Store, factory: string | null): Promise<Errand[]> {
+  return (await store.marks.get<Errand[]>(keyOf(factory))) ?? [];
+}
+
+export async function addErrands(
+  { store, now }: Moment,
+  { name, factory }: PipelineRecord,
+  tasks: readonly Task[],
+  requestId: number,
+): Promise<void> {
+  if (tasks.length === 0) return;
+  const kept = (await errandsOf(store, factory)).filter(({ at, failure }) => !failure || now - at < DAY);
+  await store.marks.set(keyOf(factory), [
+    ...kept,
+    ...tasks.map((task) => ({ task, requestId, pipeline: name, at: now })),
+  ]);
+}
+
+export async function closeErrand(
+  { store, config, now }: Moment,
+  factory: string,
+  errand: Errand,
+  failure?: Problem,
+): Promise<void> {
+  const others = (await errandsOf(store, factory)).filter((each) => JSON.stringify(each) !== JSON.stringify(errand));
+  await store.marks.set(keyOf(factory), failure ? [...others, { ...errand, failure }] : others);
+  if (!failure) return;
+  const { channel } = config.settingsOf(errand.pipeline, factory).notify;
+  const { command = "" } = (await store.requests.head(errand.requestId)) ?? {};
+  const subject = { kind: "not-done", command, problem: failure } as const;
+  await store.outbox.want({ key: `not-done:${errand.requestId}`, subject, channel, urgent: true }, now);
+}
+
+/** The service refuses to cancel what has ended, which is just as good. */
+async function unlessOver(cancelling: Promise<void>): Promise<boolean> {
+  try {
+    await cancelling;
+    return true;
+  } catch (error) {
+    if (error instanceof AdfError && error.problem.code === "adf-refused") return false;
+    throw error;
+  }
+}
+
+/** Gives false while the run's id is not known. */
+async function cancel(scene: Scene, runId: number): Promise<boolean> {
+  const { api } = scene;
+  const run = await scene.context.ledger.runs.get(runId);
+  const { waiting, trigger, outcome, openChildren = [] } = runData(run);
+  if (run.state !== "open") return true;
+  if (waiting && trigger) {
+    if (!(await unlessOver(api.changeTriggerRun("cancel", trigger, waiting.triggerRunId)))) return false;
+    await scene.record((moment) => abandon(moment, run, "cancelled"));
+    return true;
+  }
+  if (run.externalId === null) return false;
+  // A failed try that the trigger is about to repeat has nothing to cancel yet.
+  if (outcome === "failed" && openChildren.length === 0) return true;
+  for (const id of outcome ? openChildren : [run.externalId]) await unlessOver(api.cancelRun(id));
+  return true;
+}
+
+async function perform(scene: Scene, task: Task): Promise<boolean> {
+  if (task.kind === "cancel") return cancel(scene, task.runId);
+  await scene.api.switchTrigger(task.trigger, task.kind === "resume");
+  const expected = Object.entries(scene.watch.expected).filter(([name]) => name !== task.trigger);
+  await scene.updateWatch({ expected: Object.fromEntries(expected) });
+  scene.catalog.expire("triggers");
+  return true;
+}
+
+export async function runErrands(scene: Scene, afterEach: () => Promise<void>): Promise<void> {
+  const { key, now, context } = scene;
+  for (const errand of await errandsOf(context.ledger, key)) {
+    if (errand.failure) continue;
+    let failure: Problem | undefined;
+    try {
+      if (!(await perform(scene, errand.task))) continue;
+    } catch (error) {
+      if (!(error instanceof AdfError)) throw error;
+      // Later ones wait, or a pause could overtake the resume that followed it.
+      if (error.problem.class === "transient" && now - errand.at < TRIED_FOR) return;
+      failure = error.problem;
+    }
+    await afterEach();
+    await scene.record((moment) => closeErrand(moment, key, errand, failure));
+  }
+}

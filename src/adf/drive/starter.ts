@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import type { UnfinishedRun } from "../../ledger/external-runs.js";
+import { ProblemError } from "../../model/problem.js";
+import { runUrl } from "../api.js";
+import { pipelineData, type Route, runData } from "../data.js";
+import { AdfError } from "../refusal.js";
+import { abandon, amend } from "../run-state.js";
+import { Allowance } from "../watch/allowance.js";
+import { pipelineNamed, type Scene, unfinishedRuns } from "../watch/scene.js";
+import { prepare } from "./prepare.js";
+
+const isBackfill = (run: UnfinishedRun): boolean => runData(run).isBackfill ?? false;
+
+/** A run that waits on a dependency takes no place here, or it could keep out the one that it waits for. */
+function mustWait(scene: Scene, run: UnfinishedRun, running: readonly UnfinishedRun[]): boolean {
+  const { route } = runData(run);
+  const pipeline = pipelineNamed(scene, run.pipeline);
+  const others = running.filter((other) => other.pipeline === run.pipeline && !runData(other).waiting).length;
+  // A run of the task that is under way may be about to move the same watermarks.
+  if (route?.kind === "tables") return others > 0;
+  const { concurrency } = scene.context.config.settingsOf(run.pipeline, scene.key);
+  const own = (pipeline && pipelineData(pipeline).concurrency) ?? Infinity;
+  return others >= (isBackfill(run) || own === 1 ? Math.min(concurrency, own) : own);
+}
+
+/** Starts queued runs: records the intent, sends once, and leaves an unclear answer for polling to settle. */
+export class Starter {
+  // Azure Resource Manager allows 1,200 writes an hour.
+  private readonly allowance = new Allowance(100, 15);
+
+  /** With `requestId`, only the runs in that request's windows. */
+  async start(scene: Scene, requestId: number | undefined): Promise<void> {
+    const runs = await unfinishedRuns(scene);
+    const queued = runs.filter(({ state }) => state === "queued");
+    if (queued.length === 0) return;
+    const running = runs.filter(({ state }) => state === "open");
+    const own = requestId === undefined ? undefined : await scene.context.ledger.windows.ofRequest(requestId);
+    const allowed = own && new Set(own.map(({ id }) => id));
+    for (const run of queued.sort((a, b) => Number(isBackfill(a)) - Number(isBackfill(b)))) {
+      if (this.allowance.left(scene.now) < 1) return;
+      if (allowed?.has(run.windowId) === false || mustWait(scene, run, running)) continue;
+      if (await this.send(scene, run)) running.push(run);
+    }
+  }
+
+  /** Says whether a run may have started. */
+  private async send(scene: Scene, run: UnfinishedRun): Promise<boolean> {
+    const intent = { at: scene.context.clock.now(), requestId: randomUUID() };
+    let sent = false;
+    try {
+      const request = await prepare(scene, run, runData(run).route as Route);
+      sent = await scene.record(async (moment) => {
+        const { store } = moment;
+        if ((await store.runs.get(run.id)).state !== "queued") return false;
+        // The trigger, or someone in ADF Studio, may have started the window since it was planned.
+        const wanted = request !== undefined && (await store.runs.latest(run.windowId))?.id === run.id;
+        await (wanted ? amend(moment, run, { state: "open" }, { intent }) : abandon(moment, run, "ended"));
+        return wanted;
+      });
+      if (!sent) return false;
+      this.allowance.spend(1);
+      const externalId = await request?.(intent.requestId);
+      if (externalId)
+        await scene.record((moment) => amend(moment, run, { externalId, url: runUrl(scene.factory, externalId) }));
+      return true;
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      if (sent && error instanceof AdfError && error.unclear) return true;
+      if (error.problem.class !== "transient") {
+        await scene.record((moment) => abandon(moment, run, "ended", error.problem));
+        return false;
+      }
+      // Throttling turns a request away before it has any effect.
+      if (sent) await scene.record((moment) => amend(moment, run, { state: "queued" }, { intent: undefined }));
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import type { Pipeline } from "../../config/config.js";
+import type { FactoryCount } from "../../config/schema/factories.js";
+import type { Instant } from "../../model/clock.js";
+import { type Problem, problem } from "../../model/problem.js";
+import type { CopyMode, StepRole } from "../../model/records.js";
+import type { StepResult } from "../../model/result.js";
+import type { Catalog } from "../catalog/catalog.js";
+import { BOOKKEEPING, CONTAINERS, COPIES, TRUNCATION } from "../catalog/pipeline-facts.js";
+import type { StepData } from "../data.js";
+import { type ActivityRun, type Outcome, textAt } from "../wire.js";
+import { lastOf } from "./attempts.js";
+import { diagnose } from "./errors.js";
+import type { Family } from "./family.js";
+import { countedBy, queryOf, resultOf } from "./output.js";
+import { type Piece, piecesOf } from "./pieces.js";
+
+export interface Try {
+  readonly outcome: Outcome;
+  readonly error: Problem | null;
+  readonly externalId: string;
+  readonly startedAt: Instant;
+  readonly endedAt: Instant;
+}
+
+/** What one run shows of one step. Steps that nothing tells apart share a key. */
+export interface StepDraft {
+  /** In order of preference: the first that the window does not have yet is taken. */
+  readonly names: readonly string[];
+  readonly data: StepData;
+  readonly role: StepRole;
+  readonly mode: CopyMode | null;
+  readonly state: Outcome;
+  readonly reused: boolean;
+  readonly result: StepResult | null;
+  readonly blame: string | null;
+  readonly tries: readonly Try[];
+  readonly startedAt: Instant;
+}
+
+export interface Judging {
+  readonly catalog: Catalog;
+  readonly settings: Pipeline;
+  readonly takesWindow: boolean;
+  readonly secrets: readonly string[];
+}
+
+/** A record left open by a run that has ended was cut short. */
+const outcomeOf = ({ outcome }: ActivityRun): Outcome =>
+  outcome === "succeeded" || outcome === "failed" ? outcome : "cancelled";
+
+function tryOf(record: ActivityRun, secrets: readonly string[]): Try {
+  const outcome = outcomeOf(record);
+  const error = outcome === "failed" ? diagnose(record.error, secrets).error : null;
+  return { outcome, error, externalId: record.id, startedAt: record.start, endedAt: record.end };
+}
+
+function blameOf({ facts }: Piece, record: ActivityRun): string | null {
+  const { side, runtime } = diagnose(record.error, []);
+  const service = record.type === "Copy" ? side && facts?.[side] : record.linkedService || facts?.source;
+  return runtime ?? service ?? null;
+}
+
+function modeOf(piece: Piece, takesWindow: boolean): CopyMode | null {
+  const record = lastOf(piece.tries);
+  if (piece.table) return piece.isDelta ? "incremental" : "snapshot";
+  if (takesWindow) return "windowed";
+  const truncates = TRUNCATION.test(textAt(record.input, "sink", "preCopyScript"));
+  const isWhole = (truncates || piece.facts?.timeless) && !/\bwhere\b/i.test(queryOf(record));
+  return isWhole && (piece.label !== "" || !piece.repeats) ? "snapshot" : null;
+}
+
+function roleOf({ table, facts, tries }: Piece, copies: boolean): StepRole {
+  const { type } = lastOf(tries);
+  if (facts?.isHandler) return "bookkeeping";
+  if (table || (COPIES.has(type) && !facts?.stages) || (type === "Script" && !copies)) return "copy";
+  return BOOKKEEPING.has(type) || CONTAINERS.has(type) || type === "ExecutePipeline" ? "bookkeeping" : "action";
+}
+
+function namesOf({ table, label, pipeline, tries }: Piece): string[] {
+  const { name, type } = lastOf(tries);
+  if (table) return [table.name];
+  if (label === "") return [name, `${pipeline}/${name}`];
+  return COPIES.has(type) ? [label, `${label} (${name})`] : [`${label} (${name})`];
+}
+
+/** `pieces` are one activity, or all those of one table in a metadata-driven task. */
+function draftOf(pieces: readonly Piece[], copies: boolean, { takesWindow, secrets }: Judging): StepDraft {
+  const first = pieces[0] as Piece;
+  const copy = pieces.find(({ tries }) => COPIES.has(lastOf(tries).type));
+  const broken = pieces.find(({ tries }) => lastOf(tries).outcome !== "succeeded");
+  const piece = broken ?? copy ?? first;
+  const last = lastOf(piece.tries);
+  const { entry, hidden, table, label, pipeline, repeats } = piece;
+  const key = JSON.stringify(table ? ["table", table.name] : [pipeline.toLowerCase(), last.name, label]);
+  const role = roleOf(piece, copies);
+  return {
+    names: namesOf(piece),
+    data: { key, entry, hidden, table, isItem: table !== undefined || (repeats && label !== "") },
+    role,
+    mode: role === "copy" ? modeOf(piece, takesWindow) : null,
+    state: outcomeOf(last),
+    reused: pieces.every(({ tries }) => lastOf(tries).reused),
+    result: broken ? null : resultOf(last),
+    blame: last.outcome === "failed" ? blameOf(piece, last) : null,
+    tries: piece.tries.map((record) => tryOf(record, secrets)),
+    startedAt: (first.tries[0] as ActivityRun).start,
+  };
+}
+
+/** A count that fails leaves the counts unknown, and the copy as good as it was. */
+function countDraft(pieces: readonly Piece[], count: FactoryCount, judging: Judging): StepDraft {
+  const records = pieces.map(({ tries }) => lastOf(tries));
+  const counted = countedBy(records, count);
+  const draft = draftOf(pieces, true, judging);
+  const cause = draft.tries.at(-1)?.error;
+  const detail = cause?.code === "adf-activity-failed" ? cause.params.detail : null;
+  const unknown = { rows: null, counts: null, warnings: [problem("adf-count-failed", { detail })] };
+  return {
+    ...draft,
+    names: [(records[0] as ActivityRun).name],
+    data: { key: "count" },
+    role: "count",
+    mode: null,
+    state: "succeeded",
+    reused: records.every(({ reused }) => reused),
+    result: counted ? { ...counted, cumulative: count.cumulative || undefined } : unknown,
+    blame: null,
+  };
+}
+
+/** The verdict on a run, from its own activity records and its children's. */
+export function stepsOf(family: Family, judging: Judging): StepDraft[] {
+  const { catalog, settings } = judging;
+  const all = piecesOf(family, catalog, settings);
+  const copies = all.some(
+    ({ pipeline, tries }) => COPIES.has(lastOf(tries).type) || catalog.pipeline(pipeline)?.copies,
+  );
+  const groups = new Map<unknown, Piece[]>();
+  for (const piece of all) {
+    if (piece.excused || (piece.isCount && lastOf(piece.tries).outcome === "succeeded")) continue;
+    const group = piece.table ? `${piece.table.runId} ${piece.table.name}` : piece;
+    groups.set(group, [...(groups.get(group) ?? []), piece]);
+  }
+  const drafts = [...groups.values()].map((pieces) => draftOf(pieces, copies, judging));
+  const counting = all.filter(({ isCount }) => isCount);
+  const { count } = settings;
+  return count && counting.length > 0 ? [...drafts, countDraft(counting, count, judging)] : drafts;
+}
+
+export function endOf({ end, children }: Family): Instant {
+  return [...children.values()].reduce((latest, child) => Math.max(latest, endOf(child)), end);
+}

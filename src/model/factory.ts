@@ -1,0 +1,19 @@
+import type { Instant } from "./clock.js";
+
+/** How far a factory has been watched. */
+export interface Watch {
+  /** The factory in Azure. Another one under the same name starts afresh. */
+  readonly resource: string;
+  /** Runs that ended before this are history. */
+  readonly since: Instant;
+  readonly polledAt: Instant | null;
+  /** Null while the history is being read. */
+  readonly historyFrom: Instant | null;
+  /** The time through which each way of reading has got. */
+  readonly cursors: Readonly<Record<string, Instant>>;
+  /** Triggers that are meant to be running, and since when each has been seen stopped. */
+  readonly expected: Readonly<Record<string, Instant | null>>;
+}
+
+export const watchKey = (factory: string): string => `factory:${factory}`;
+export const firstLookKey = (factory: string): string => `first-look:${factory}`;

@@ -1,0 +1,54 @@
+type Nothing = Record<string, never>;
+
+/** Why an activity failed, as far as its error tells. */
+export type AdfReason =
+  | "timeout"
+  | "busy"
+  | "unreachable"
+  | "runtime-offline"
+  | "sign-in"
+  | "denied"
+  | "firewall"
+  | "bad-value"
+  | "bad-file"
+  | "duplicate"
+  | "missing-file"
+  | "missing-column"
+  | "concurrent-write"
+  | "bad-query"
+  | "expression"
+  | "bad-setting"
+  | "other";
+
+export interface FactoryProblems {
+  "adf-activity-failed": { reason: AdfReason; side: "source" | "sink" | null; adfCode: string; detail: string };
+  "adf-step-not-rerun": { passedOver: boolean };
+  "adf-window-not-started": { trigger: string };
+  "adf-tables-vanished": { tables: readonly string[]; count: number };
+  "adf-count-failed": { detail: string | null };
+
+  "adf-sign-in-failed": { factory: string };
+  "adf-denied": { factory: string; action: string | null };
+  "adf-factory-not-found": { factory: string };
+  "adf-throttled": { factory: string };
+  "adf-unreachable": { factory: string; reason: string };
+  "adf-refused": { factory: string; detail: string };
+  "adf-run-gone": Nothing;
+
+  "adf-trigger-stopped": { trigger: string; pipelines: readonly string[]; command: string; pipeline: string };
+  "adf-runtime-offline": { runtime: string };
+  "adf-windows-blocked": { windows: number; behind: string; repair: string };
+
+  "adf-takes-no-window": { pipeline: string };
+  "adf-history-gone": Nothing;
+  "adf-left-to-later": Nothing;
+  "adf-watermark-moved": Nothing;
+  "adf-rerun-never": { pipeline: string };
+  "adf-parameter-secure": { name: string };
+  "adf-no-trigger": { pipeline: string };
+
+  "adf-trigger-shared": { trigger: string; pipelines: readonly string[] };
+  "adf-whole-window": { trigger: string };
+  "adf-window-stays-failed": { trigger: string };
+  "adf-manual-rows": { tables: number };
+}

@@ -1,0 +1,18 @@
+import type { Problem } from "../problem.js";
+
+export interface BrokenPipeline {
+  readonly name: string;
+  readonly windows: number;
+  readonly range: string;
+  /** Of its newest failure. */
+  readonly step: string | null;
+  readonly cause: Problem | null;
+}
+
+/** What a factory's history showed when Rowcall began to watch it, less what has been repaired since. */
+export interface FirstLook {
+  readonly factory: string;
+  readonly pipelines: number;
+  /** Most recent failure first. */
+  readonly broken: readonly BrokenPipeline[];
+}

@@ -1,0 +1,26 @@
+import type { Moment } from "../ledger/context.js";
+import type { WindowRecord } from "../model/records.js";
+import type { BrokenPipeline, FirstLook } from "../model/views/first-look.js";
+import { knownPipelines } from "./pipelines.js";
+import { rangeOf } from "./range.js";
+
+export async function describeFirstLook(moment: Moment, factory: string): Promise<FirstLook> {
+  const { store } = moment;
+  const pipelines = (await knownPipelines(moment)).filter((pipeline) => pipeline.factory === factory);
+  const broken: (BrokenPipeline & { at: number })[] = [];
+  for (const { name, timezone } of pipelines) {
+    const windows: WindowRecord[] = [];
+    for (const window of await store.windows.withStatus(["failed"], name)) {
+      const findings = await store.findings.standing({ windowId: window.id });
+      const dismissed = findings.length > 0 && findings.every(({ state }) => state === "dismissed");
+      if (!dismissed && (await store.runs.of(window.id))[0]?.imported) windows.push(window);
+    }
+    const newest = windows.at(-1);
+    if (!newest) continue;
+    const [step] = await store.steps.of(newest.id, ["failed"]);
+    const cause = step?.error ?? (await store.runs.latest(newest.id))?.error ?? null;
+    const range = rangeOf(windows, timezone) as string;
+    broken.push({ name, windows: windows.length, range, step: step?.name ?? null, cause, at: newest.end });
+  }
+  return { factory, pipelines: pipelines.length, broken: broken.sort((a, b) => b.at - a.at) };
+}
