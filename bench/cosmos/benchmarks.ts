@@ -45,7 +45,9 @@ export async function slowPartitions({ folder, rounds, scale }: Bench): Promise<
   await withReplay(Math.round(480_000 * scale), 16, async (cosmos) => {
     Object.assign(cosmos.faults, { latencyMs: 30, pageSize: 1000 });
     console.log("  30 ms and at most 1,000 documents a page");
-    const [ours, theirs] = await sideBySide([backfillOf(folder, cosmos), scriptOf(folder, cosmos, "parallel")], rounds);
+    const script = { ...scriptOf(folder, cosmos, "parallel"), prepare: () => (cosmos.stats.mostAtOnce = 0) };
+    const [ours, theirs] = await sideBySide([backfillOf(folder, cosmos), script], rounds);
+    check(`the script read ${cosmos.stats.mostAtOnce} pages at once`, cosmos.stats.mostAtOnce >= 16);
     await checkSameOutput(folder, ours, theirs);
     goal("times the speed of the SDK's parallel options", theirs.seconds / ours.seconds, { atLeast: 2 });
   });

@@ -20,7 +20,9 @@ const iterator = client
 const counts: Record<string, number> = {};
 
 async function* lines(): AsyncGenerator<string> {
-  for await (const { resources } of iterator.getAsyncIterator()) {
+  // getAsyncIterator() would ignore forceQueryPlan, and so read one partition at a time.
+  while (iterator.hasMoreResults()) {
+    const resources = (await iterator.fetchNext()).resources ?? [];
     for (const { country } of resources) counts[country] = (counts[country] ?? 0) + 1;
     yield resources.map((document) => `${JSON.stringify(document)}\n`).join("");
   }

@@ -1,5 +1,6 @@
 import type { SqlQuerySpec } from "@azure/cosmos";
-import { fail } from "../../model/problem.js";
+import { fail, ProblemError } from "../../model/problem.js";
+import { JsonError } from "../jsonl/json-tokens.js";
 import { Scanner } from "../jsonl/scanner.js";
 import { eachDocument } from "./page.js";
 import type { Query } from "./query-plan.js";
@@ -30,7 +31,9 @@ export async function* mergedPages(session: Session, query: Query, sealed: boole
     // Left to itself, the SDK would ask the dead partition for ever.
     if (signal.reason instanceof RangeGone) fail("cosmos-partitions-changed", { container: session.name }, "transient");
     signal.throwIfAborted();
-    throw error;
+    if (error instanceof ProblemError || error instanceof JsonError || error instanceof SyntaxError) throw error;
+    // What is left is the SDK declining a kind of query that it cannot merge.
+    fail("cosmos-query-refused", { container: session.name, detail: (error as Error).message.slice(0, 300) });
   } finally {
     close();
   }

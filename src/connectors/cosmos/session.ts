@@ -76,7 +76,7 @@ export class Session {
   private async sendForMerge(request: PipelineRequest, requests: AbortController): Promise<Answer> {
     try {
       for (;;) {
-        const answer = await this.transport.send(request, requests.signal);
+        const answer = await this.transport.send(request, requests.signal, true);
         const continuation = answer.response.headers.get("x-ms-continuation");
         if (request.method !== "POST" || !continuation || hasDocuments(answer.body)) return answer;
         request.headers.set("x-ms-continuation", continuation);

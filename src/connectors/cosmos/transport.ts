@@ -36,7 +36,7 @@ export class Transport {
     private readonly container: string,
   ) {}
 
-  async send(request: PipelineRequest, signal: AbortSignal): Promise<Answer> {
+  async send(request: PipelineRequest, signal: AbortSignal, merges = false): Promise<Answer> {
     const connection = this.account.connection.name;
     const waits = [...RETRY_WAITS];
     for (let throttled = 0; ; ) {
@@ -49,7 +49,7 @@ export class Transport {
       if (answer) {
         const { status, headers } = answer.response;
         // This refusal is the SDK's cue to merge on the client.
-        if (status < 300 || (status === 400 && wantsMerge(answer.body))) return answer;
+        if (status < 300 || (merges && status === 400 && wantsMerge(answer.body))) return answer;
         if (status === 410 && SPLIT_SUBSTATUSES.includes(headers.get("x-ms-substatus") ?? "")) throw new RangeGone();
         if (status === 429) {
           const wait = Math.max(Number(headers.get("x-ms-retry-after-ms")) || SECOND, 5);

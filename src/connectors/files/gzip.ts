@@ -22,7 +22,7 @@ export async function* gzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<U
   let length = 0;
   for await (const piece of inPieces(chunks, PIECE_BYTES)) {
     // A sync flush ends on a byte boundary without ending the stream, so the pieces can be joined.
-    const chunkSize = Math.max(piece.length >> 1, constants.Z_DEFAULT_CHUNK);
+    const chunkSize = Math.max(piece.length >> 2, constants.Z_DEFAULT_CHUNK);
     running.push(deflate(piece, { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH, chunkSize }));
     checksum = crc32(piece, checksum);
     length += piece.length;

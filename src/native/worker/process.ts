@@ -25,7 +25,8 @@ export class WorkerProcess {
   constructor() {
     // Its output is dropped: a driver that crashes prints whatever it holds, secrets and rows included.
     this.child = fork(createRequire(import.meta.url).resolve("#worker"), {
-      execArgv: [],
+      // With V8's small starting heap, passing buffers set off a full collection every few megabytes.
+      execArgv: ["--initial-old-space-size=128"],
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
     this.child.on("message", (message: FromWorker) => this.receive(message));
