@@ -1,31 +1,15 @@
-import { isActive } from "../src/model/status.js";
+import type { Spread } from "../src/model/subject.js";
 import type { IncidentView, Trouble } from "../src/model/views/incident.js";
 import { causeLines, causeOf } from "./causes.js";
 import type { Doc, Line, Part } from "./doc.js";
-import { markButton, trendChart } from "./flags.js";
-import { actions, ICONS, note, someOf, WARNING } from "./format.js";
-import { type Repair, rerunRepair, windowRepair } from "./repair.js";
+import { trendChart } from "./flags.js";
+import { actions, duration, note, someOf } from "./format.js";
+import { acknowledgeButtons, incidentButtons, incidentRepair } from "./incident-buttons.js";
+import { findingsOf, incidentHeadline, incidentSubject, isOutage, nextStep, stateLines } from "./incident-state.js";
 import type { Voice } from "./voice.js";
 import { windowCounts } from "./window.js";
 
-const isFailure = ({ kind }: { kind: string }): boolean => kind === "failure";
-
-/** Its failed steps have all been taken up again. */
-function isRerunning({ window, findings }: Trouble): boolean {
-  const underway = window !== undefined && isActive(window.status);
-  return underway && findings.every(isFailure) && !window.steps.some((step) => step.state === "failed");
-}
-
-function whatHappened({ troubles, windows }: IncidentView, { text }: Voice): string {
-  const findings = troubles.flatMap((trouble) => trouble.findings);
-  if (troubles.every(isRerunning)) return text.incident.rerunning;
-  if (windows > 1)
-    return findings.every(isFailure) ? text.incident.failedIn(windows) : text.incident.troubleIn(windows);
-  const failed = findings.filter((finding) => isFailure(finding) && finding.step !== null).length;
-  const steps = troubles.at(-1)?.window?.steps.length ?? 0;
-  if (failed > 0 && steps > 1) return text.incident.stepsFailed(failed, steps);
-  return findings.some(isFailure) ? text.incident.failed : text.incident.needsLook;
-}
+const PIPELINES_NAMED = 8;
 
 function troubleLines({ window, findings }: Trouble, saidFix: string | undefined, voice: Voice): Line[] {
   const causes = findings.map((finding) => causeOf(finding, window));
@@ -34,45 +18,83 @@ function troubleLines({ window, findings }: Trouble, saidFix: string | undefined
   return [...causeLines(causes, { saidFix }, voice), ...blockedLines];
 }
 
-function repairOf({ name, troubles, windows, failedRange }: IncidentView, voice: Voice): Repair {
-  const shown = troubles.flatMap((trouble) => trouble.window ?? []);
-  if (windows > 1 && failedRange)
-    return rerunRepair(name, failedRange, shown.map((window) => window.runId).join(), voice);
-  return shown[0] ? windowRepair(shown[0], voice) : { buttons: [] };
+function pipelineDetail(view: IncidentView, saidFix: string, voice: Voice): Part[] {
+  const { troubles, windows } = view;
+  // Windows that went wrong in the same way share a line.
+  const alike = new Map<string, { line: Line; labels: string[] }>();
+  for (const trouble of troubles) {
+    for (const line of troubleLines(trouble, saidFix, voice)) {
+      const key = JSON.stringify([line, trouble.window === undefined]);
+      const label = windows > 1 && trouble.window ? [trouble.window.label] : [];
+      alike.set(key, { line, labels: [...label, ...(alike.get(key)?.labels ?? [])] });
+    }
+  }
+  const read = troubles.filter((trouble) => trouble.window).length;
+  const items = [...alike.values()].map(({ line, labels }) =>
+    labels.length === 0 || labels.length === read ? line : [`${someOf(labels, 2, voice)} `, ...line],
+  );
+  const only = windows === 1 ? troubles.at(-1)?.window : undefined;
+  const aboutValues = findingsOf(view).some(({ value, kind }) => value !== null && kind !== "warning");
+  return [
+    { kind: "list", items, maxItems: 8 },
+    ...note(windows > read && voice.text.incident.earlierWindows(windows - read)),
+    ...trendChart(troubles.find(({ window }) => window?.volume?.trend)?.window, voice),
+    ...(only && aboutValues ? windowCounts(only, voice) : []),
+  ];
+}
+
+function outageDetail(view: IncidentView, saidFix: string, voice: Voice): Part[] {
+  const causes = findingsOf(view).map(({ problem }) => ({ step: null, problem }));
+  const names = view.pipelines.filter(({ inTrouble }) => inTrouble).map(({ name }) => name);
+  const affected = [voice.text.incident.affected(someOf(names, PIPELINES_NAMED, voice))];
+  return [{ kind: "list", items: [...causeLines(causes, { saidFix }, voice).slice(0, 2), affected] }];
+}
+
+function mentions(owners: readonly string[]): Line | false {
+  return owners.length > 0 && owners.flatMap((id, index) => [...(index > 0 ? [" "] : []), { mention: id }]);
 }
 
 /** An alert. Its first line says what happened and its second what to do. `followUp` is a later post in its thread. */
 export function presentIncident(view: IncidentView, voice: Voice, followUp = false): Doc {
-  const { name, range, troubles, windows, owners } = view;
-  const { text } = voice;
-  const findings = troubles.flatMap((trouble) => trouble.findings);
-  const rerunning = troubles.every(isRerunning);
-  const icon = rerunning ? ICONS.running : findings.some(isFailure) ? ICONS.failed : WARNING;
-  const summary = `${icon} ${range ? `${name} ${range}` : name}: ${whatHappened(view, voice)}`;
-  const first = findings.find(isFailure) ?? findings[0];
-  const fix = first && voice.explain(first.problem).fix;
-
-  const items = troubles.flatMap((trouble) =>
-    troubleLines(trouble, fix, voice).map((line) =>
-      windows > 1 && trouble.window ? [`${trouble.window.label} `, ...line] : line,
-    ),
-  );
-  const unlisted = windows - troubles.filter((trouble) => trouble.window).length;
-  const only = windows === 1 ? troubles.at(-1)?.window : undefined;
-  const repair = repairOf(view, voice);
+  const summary = incidentHeadline(view, voice);
+  const next = nextStep(view, voice);
+  const repair = incidentRepair(view, voice);
+  const state = followUp ? [] : stateLines(view, voice);
   const parts: Part[] = [
-    { kind: "text", lines: [[{ bold: summary }], [rerunning ? text.incident.nothingToDo : (fix ?? "")]] },
-    { kind: "list", items, maxItems: 8 },
-    ...note(unlisted > 0 && text.incident.earlierWindows(unlisted)),
-    ...trendChart(troubles.find(({ window }) => window?.volume?.trend)?.window, voice),
-    ...(only && findings.some(({ value, kind }) => value !== null && kind !== "warning")
-      ? windowCounts(only, voice)
-      : []),
-    ...actions([...repair.buttons, ...markButton(range, findings, voice)]),
-    ...note(repair.command),
-    ...(followUp || owners.length === 0
-      ? []
-      : [{ kind: "text", lines: [owners.flatMap((id) => [{ mention: id }, " "])] } as const]),
+    { kind: "text", lines: [[{ bold: summary }], [next]] },
+    ...(isOutage(view) ? outageDetail : pipelineDetail)(view, next, voice),
+    ...(state.length > 0 ? [{ kind: "text", lines: state } as const] : []),
+    ...actions(followUp ? repair.buttons : incidentButtons(view, voice)),
+    ...note(
+      repair.command,
+      !followUp && voice.text.incident.number(view.incident.id),
+      !followUp && mentions(view.owners),
+    ),
   ];
   return { summary, parts };
+}
+
+/** Tells a thread, and owners who have not heard, that an outage has taken in more pipelines. */
+export function presentSpread(view: IncidentView, { pipelines, owners }: Spread, voice: Voice): Doc {
+  const { incident } = voice.text;
+  const summary = incidentHeadline(view, voice);
+  const affected = incident.affected(someOf(pipelines, 2 * PIPELINES_NAMED, voice));
+  return {
+    summary,
+    parts: [
+      { kind: "text", lines: [[{ bold: summary }], [nextStep(view, voice)], [affected]] },
+      ...note(incidentRepair(view, voice).command, mentions(owners)),
+    ],
+  };
+}
+
+export function presentReminder(view: IncidentView, now: number, voice: Voice): Doc {
+  const { incident } = view;
+  const { text } = voice;
+  const summary = `⏰ ${incidentSubject(view, voice)}: ${text.incident.stillOpen(duration(now - incident.openedAt, voice))}`;
+  const next = incident.acknowledgedBy === null ? text.incident.pleaseAcknowledge : nextStep(view, voice);
+  return {
+    summary,
+    parts: [{ kind: "text", lines: [[{ bold: summary }], [next]] }, ...actions(acknowledgeButtons(view, voice))],
+  };
 }

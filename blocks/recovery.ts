@@ -1,35 +1,49 @@
 import type { IncidentView } from "../src/model/views/incident.js";
 import type { Doc, Line } from "./doc.js";
 import { actor, duration, ICONS, note } from "./format.js";
+import { findingsOf, incidentSubject } from "./incident-state.js";
+import { clip } from "./render/plain.js";
 import type { Voice } from "./voice.js";
 
 const MAX_OLD_CAUSE = 200;
+const BY_HAND = "☑️";
 
-function rowsLine({ troubles, windows }: IncidentView, { text }: Voice): Line[] {
-  const trouble = windows === 1 ? troubles.at(-1) : undefined;
-  const after = trouble?.window?.rows ?? null;
-  if (after === null) return [];
-  const before = trouble?.findings[0]?.rowsBefore ?? null;
-  const changed = before !== null && before !== after;
-  return [[text.incident.rowsNow(changed ? text.common.rows(before) : null, text.common.rows(after))]];
+function rowsLines({ outcome }: IncidentView, { text }: Voice): Line[] {
+  const { rowsBefore = null, rowsAfter = null } = outcome ?? {};
+  if (rowsAfter === null) return [];
+  const after = text.common.rows(rowsAfter);
+  if (rowsBefore === rowsAfter) return [[text.incident.rowsUnchanged(after)]];
+  return [[text.incident.rowsNow(rowsBefore === null ? null : text.common.rows(rowsBefore), after)]];
+}
+
+function byHandLines({ incident, windows, repaired }: IncidentView, { text }: Voice): Line[] {
+  const { resolvedBy, note: written } = incident;
+  const data = windows > repaired ? text.incident.withoutGoodData(windows - repaired) : text.incident.leftAsItWas;
+  const who: Line[] = resolvedBy ? [[text.incident.resolvedBy, actor(resolvedBy), written ? `: ${written}` : ""]] : [];
+  return [[data], ...who];
 }
 
 /** A closed incident: its top message, which keeps the old cause, or with `reply` the last post in its thread. */
 export function presentRecovery(view: IncidentView, voice: Voice, reply = false): Doc {
-  const { incident, name, range, troubles } = view;
+  const { incident, outcome } = view;
   const { text } = voice;
-  const summary = `${ICONS.succeeded} ${range ? `${name} ${range}` : name}: ${text.incident.recovered}`;
-  const repairer = troubles.find((trouble) => trouble.window?.actor)?.window?.actor;
-  const cause = troubles[0]?.findings[0] && voice.explain(troubles[0].findings[0].problem).cause;
+  const recovered = incident.resolvedBy === null && !outcome?.dismissed;
+  const byHand = incident.resolvedBy === null ? text.incident.setAside : text.incident.resolvedByHand;
+  const subject = incidentSubject(view, voice);
+  const summary = recovered
+    ? `${ICONS.succeeded} ${subject}: ${text.incident.recovered}`
+    : `${BY_HAND} ${subject}: ${byHand}`;
+  const repairers = (outcome?.repairers ?? []).flatMap((id, index) => [index > 0 ? " " : "", actor(id)]);
+  const [first] = findingsOf(view);
   return {
     summary,
     parts: [
-      { kind: "text", lines: [[{ bold: summary }], ...rowsLine(view, voice)] },
+      { kind: "text", lines: [[{ bold: summary }], ...(recovered ? rowsLines : byHandLines)(view, voice)] },
       ...note(
-        repairer && [text.incident.repairedBy, actor(repairer)],
+        recovered && repairers.length > 0 && [text.incident.repairedBy, ...repairers],
         incident.closedAt !== null && text.incident.lasted(duration(incident.closedAt - incident.openedAt, voice)),
       ),
-      ...note(!reply && cause && text.incident.was([...cause].slice(0, MAX_OLD_CAUSE).join(""))),
+      ...note(!reply && first && text.incident.was(clip(voice.explain(first.problem).cause, MAX_OLD_CAUSE))),
     ],
   };
 }

@@ -1,8 +1,10 @@
+import { Pacer } from "../commands/pacer.js";
 import type { Engines } from "../commands/requests.js";
 import type { Work } from "../model/engine.js";
 import { DigestSchedule, digestCron } from "../review/digest.js";
 import { Review } from "../review/review.js";
 import { Sweep } from "../review/sweep.js";
+import { Escalator } from "../slack/outbox/escalator.js";
 import type { Sender } from "../slack/outbox/sender.js";
 import { AlarmClock } from "./alarm-clock.js";
 import type { App } from "./app.js";
@@ -22,6 +24,8 @@ export class Service {
   readonly loops: readonly Loop[];
   private readonly engineLoops: readonly Loop[];
   private readonly review: Review;
+  private readonly pacer: Pacer;
+  private readonly escalator: Escalator;
   private readonly sweep: Sweep;
   private readonly digests: DigestSchedule;
   private readonly alarm = new AlarmClock(() => this.wake());
@@ -34,6 +38,10 @@ export class Service {
     const { clock, log } = app;
     const { sender, requestId, onChange } = options;
     this.review = new Review(app);
+    this.pacer = new Pacer(app, engines, requestId);
+    this.escalator = new Escalator(app);
+    const pacing = new Loop("pacing", async () => (await this.pacer.tick(clock.now())) && this.wake(), log);
+    const escalating = new Loop("escalation", () => this.escalator.tick(clock.now()), log);
     this.sweep = new Sweep(app);
     this.digests = new DigestSchedule(app);
     const timekeeping = new Loop(
@@ -66,7 +74,8 @@ export class Service {
     this.loops = [
       ...this.engineLoops,
       reviewing,
-      ...(requestId === undefined ? [timekeeping] : []),
+      pacing,
+      ...(requestId === undefined ? [escalating, timekeeping] : []),
       ...(sending ? [sending] : []),
     ];
   }
@@ -92,7 +101,9 @@ export class Service {
       for (const engine of Object.values(this.engines)) await engine.tick(this.app.clock.now(), work);
       await Promise.all(Object.values(this.engines).map((engine) => engine.idle()));
       await this.report();
+      if (await this.pacer.tick(this.app.clock.now())) woken = true;
     }
+    if (this.options.requestId === undefined) while (await this.escalator.tick(this.app.clock.now()));
     if (this.options.requestId === undefined) await this.keepTime();
     await this.report();
   }

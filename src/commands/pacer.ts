@@ -5,7 +5,7 @@ import type { Engine, Plan } from "../model/engine.js";
 import { ProblemError } from "../model/problem.js";
 import type { Request } from "../model/request.js";
 import { ROLLOUT_BATCH, type Rollout } from "../model/rollout.js";
-import { isActive } from "../model/status.js";
+import { isActive, isGood } from "../model/status.js";
 import { incidentKey } from "../model/subject.js";
 import { pipelineNamed } from "../views/pipelines.js";
 import { hasWork, isWithin, pipelineOf } from "./orders.js";
@@ -51,7 +51,7 @@ export class Pacer {
     if (windows.some(({ status }) => isActive(status))) {
       if (batchFrom === 0 || now - releasedAt < BATCH_PATIENCE) return undefined;
     } else {
-      const failed = windows.filter(({ status }) => status !== "succeeded" && status !== "superseded");
+      const failed = windows.filter(({ status }) => !isGood(status));
       if (new Set(failed.map(({ pipeline }) => pipeline)).size === batch.length) return { state: "stopped" };
     }
     // What someone has resolved by hand since the plan was agreed is left alone.

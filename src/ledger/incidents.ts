@@ -79,6 +79,15 @@ export class Incidents {
     return alike.some((each) => each.problem.code === problem.code);
   }
 
+  async hasFailure(id: number): Promise<boolean> {
+    const failures = this.db
+      .selectFrom("findings")
+      .select("id")
+      .where("incidentId", "=", id)
+      .where("kind", "=", "failure");
+    return (await failures.limit(1).executeTakeFirst()) !== undefined;
+  }
+
   /** Every window that it names, oldest first, without its counts. */
   windowsOf(id: number): Promise<NamedWindow[]> {
     return this.db

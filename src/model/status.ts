@@ -8,6 +8,10 @@ export function isActive(status: Status): boolean {
   return status === "waiting" || status === "running";
 }
 
+export function isGood(status: Status): boolean {
+  return status === "succeeded" || status === "superseded";
+}
+
 export function needsRepair(status: Status): boolean {
   return status === "failed" || status === "cancelled";
 }
@@ -23,8 +27,8 @@ export function deriveStatus(
   if (run.state === "queued") return "waiting";
   if (run.state === "open" || steps.has("waiting")) return run.startedAt === null ? "waiting" : "running";
   if (run.error || steps.has("failed")) return "failed";
+  if (steps.has("unknown") && run.state !== "cancelled") return "unknown";
   if (run.state === "cancelled" || steps.has("cancelled")) return "cancelled";
-  if (steps.has("unknown")) return "unknown";
   return steps.has("superseded") && !steps.has("succeeded") ? "superseded" : "succeeded";
 }
 

@@ -1,18 +1,25 @@
 import type { Moment } from "../ledger/context.js";
+import { muteOver } from "../model/mute.js";
 import { batchKey } from "../model/subject.js";
 import type { UnderReview } from "./check.js";
+import { channelFor } from "./routing.js";
 
 /** Good news and progress. Trouble goes through incidents. */
-export async function announce({ store, now }: Moment, { window, run, settings }: UnderReview): Promise<void> {
+export async function announce({ config, store, now }: Moment, { window, run, settings }: UnderReview): Promise<void> {
+  await store.incidents.recheck(window.id);
   if (!run || run.imported) return;
-  const { channel, success } = settings.notify;
+  const scope = { pipeline: window.pipeline, factory: settings.factory };
+  const channel = channelFor(config, scope, "success");
   const batches = (await store.requests.following(window.id)).filter((request) => request.batch);
   for (const { id } of batches)
     await store.outbox.want({ key: batchKey(id), subject: { kind: "batch", requestId: id }, channel }, now);
 
   if (window.status !== "succeeded" || batches.some(({ id }) => id === run.requestId)) return;
   // Whoever asked for a run hears how it went, whatever the pipeline's setting.
-  if (success !== "each" && run.requestId === null) return;
+  if (run.requestId === null && (settings.notify.success !== "each" || muteOver(await store.mutes.all(), scope)))
+    return;
+  // An outage's own message shows how its rerun is going.
+  if (run.requestId !== null && (await store.rollouts.get(run.requestId))) return;
   const key = `window:${window.id}:${run.id}`;
   const findings = await store.findings.standing({ windowId: window.id });
   if (findings.some(({ severity }) => severity === "severe")) return store.outbox.revise(key);

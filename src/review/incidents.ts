@@ -1,59 +1,74 @@
 import type { Moment } from "../ledger/context.js";
 import { type Finding, IMPORTED, type Incident } from "../model/finding.js";
+import { muteOver } from "../model/mute.js";
+import type { StepRecord } from "../model/records.js";
 import { incidentKey } from "../model/subject.js";
+import { isOutage, joinIncident, openIncident } from "./grouping.js";
+import { noteInOutage } from "./outage-news.js";
+import { type SharedCause, sharedCause } from "./shared-cause.js";
+import { deservesReply, isAskedFor, reply } from "./thread.js";
 
-/** A pipeline's trouble is one thread however many windows it takes in. A factory has one for each kind. */
-function groupOf({ pipeline, factory, kind }: Finding): string {
-  return pipeline === null ? `factory:${factory}:${kind}` : `pipeline:${pipeline}`;
+/** Reads a window's failed steps once, however many of them there are. */
+function causeFinder({ store }: Moment): (finding: Finding) => Promise<SharedCause | undefined> {
+  const failed = new Map<number, Map<string | null, StepRecord>>();
+  return async ({ kind, windowId, step, problem, factory }) => {
+    if (kind !== "failure" || windowId === null) return undefined;
+    if (!failed.has(windowId))
+      failed.set(windowId, new Map((await store.steps.of(windowId, ["failed"])).map((each) => [each.name, each])));
+    return sharedCause(problem, failed.get(windowId)?.get(step)?.blame ?? null, factory);
+  };
 }
 
-function channelOf({ config }: Moment, { pipeline, factory }: Finding): string | null {
-  if (pipeline === null) return null;
-  const { notify } = config.settingsOf(pipeline, factory);
-  return notify.failures ?? notify.channel ?? null;
-}
-
-async function incidentFor(moment: Moment, finding: Finding): Promise<Incident> {
-  const { store, now } = moment;
-  const key = groupOf(finding);
-  return (
-    (await store.incidents.openWithKey(key)) ??
-    store.incidents.add({ key, channel: channelOf(moment, finding), firstWave: finding.wave, openedAt: now })
-  );
-}
-
-/** An edit notifies nobody, so each later wave gets a post of its own in the thread. */
-async function alert(moment: Moment, finding: Finding): Promise<number> {
-  const { store, now } = moment;
-  const { id: incidentId, channel, firstWave } = await incidentFor(moment, finding);
-  const { wave } = finding;
-  const parent = incidentKey(incidentId);
-  await store.outbox.want({ key: parent, subject: { kind: "incident", incidentId }, channel, urgent: true }, now);
-  if (wave !== firstWave) {
-    const subject = { kind: "more-trouble", incidentId, wave } as const;
-    await store.outbox.want({ key: `${parent}:${wave}`, subject, channel, parent, urgent: true }, now);
+async function tell(moment: Moment, incident: Incident, finding: Finding): Promise<void> {
+  const { id: incidentId, channel } = incident;
+  const subject = { kind: "incident", incidentId } as const;
+  await moment.store.outbox.want({ key: incidentKey(incidentId), subject, channel, urgent: true }, moment.now);
+  if (isOutage(incident) && finding.incidentId === null) {
+    await noteInOutage(moment, incident, finding);
+    if (!isAskedFor(finding)) return;
   }
-  return incidentId;
+  if (await deservesReply(moment, incident, finding))
+    await reply(moment, incident, finding.wave, { kind: "more-trouble", incidentId, wave: finding.wave });
 }
 
-async function closeIfOver({ store, now }: Moment, incidentId: number): Promise<void> {
-  const parent = incidentKey(incidentId);
-  await store.outbox.revise(parent);
+/** Under a mute, trouble opens no incident and posts nothing, but an open incident still shows it. */
+async function alert(
+  moment: Moment,
+  finding: Finding,
+  cause: SharedCause | undefined,
+  muted: boolean,
+): Promise<number | null> {
+  const joined = await joinIncident(moment, finding, cause);
+  if (muted) return joined?.id ?? null;
+  const incident = joined ?? (await openIncident(moment, finding, cause));
+  await tell(moment, incident, finding);
+  return incident.id;
+}
+
+async function closeIfOver(moment: Moment, incidentId: number): Promise<void> {
+  const { store, now } = moment;
+  await store.outbox.revise(incidentKey(incidentId));
   const incident = await store.incidents.get(incidentId);
-  if (!incident || incident.closedAt !== null || (await store.findings.anyOpenIn(incidentId))) return;
+  if (incident?.closedAt !== null || (await store.incidents.outstanding(incidentId, 1)).length > 0) return;
   await store.incidents.update(incidentId, { closedAt: now });
-  const subject = { kind: "recovery", incidentId } as const;
-  await store.outbox.want({ key: `${parent}:recovery`, subject, channel: incident.channel, parent, urgent: true }, now);
+  await reply(moment, incident, "recovery", { kind: "recovery", incidentId });
 }
 
 /** Brings incidents and their messages into line with findings that changed. */
 export async function reviewFindings(moment: Moment, findings: readonly Finding[]): Promise<void> {
-  const touched = new Set<number>();
+  if (findings.length === 0) return;
+  const { store } = moment;
+  const mutes = await store.mutes.all();
+  const causeOf = causeFinder(moment);
+  const touched = new Set<number | null>();
   for (const finding of findings) {
     const alerts = finding.state === "open" && finding.severity === "severe" && finding.wave !== IMPORTED;
-    await moment.store.findings.reviewed(finding.id, alerts ? await alert(moment, finding) : finding.incidentId);
-    if (finding.incidentId !== null) touched.add(finding.incidentId);
+    // Whoever asks for a run hears that it failed, mute or no mute.
+    const muted = muteOver(mutes, finding) !== undefined && !isAskedFor(finding);
+    const incidentId = alerts ? await alert(moment, finding, await causeOf(finding), muted) : finding.incidentId;
+    await store.findings.reviewed(finding.id, incidentId);
+    touched.add(finding.incidentId).add(incidentId);
   }
   // Last, so that trouble which replaces other trouble keeps the thread open.
-  for (const incidentId of touched) await closeIfOver(moment, incidentId);
+  for (const incidentId of touched) if (incidentId !== null) await closeIfOver(moment, incidentId);
 }

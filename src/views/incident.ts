@@ -1,45 +1,106 @@
 import type { Moment } from "../ledger/context.js";
+import type { NamedWindow } from "../ledger/incidents.js";
+import type { Instant } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
-import type { WindowRecord } from "../model/records.js";
-import { needsRepair } from "../model/status.js";
-import type { IncidentView, Trouble } from "../model/views/incident.js";
+import { muteOver } from "../model/mute.js";
+import { isActive, isGood, needsRepair } from "../model/status.js";
+import type { Echo } from "../model/subject.js";
+import type { CoveredPipeline, IncidentView, Outcome, Trouble } from "../model/views/incident.js";
 import { pipelineNamed } from "./pipelines.js";
 import { rangeOf } from "./range.js";
 import { windowById } from "./window.js";
 
 const WINDOWS_IN_FULL = 5;
 
-/** An open incident shows what is still wrong, a closed one all that was. With `wave`: what that wave brought. */
-export async function describeIncident(moment: Moment, incidentId: number, wave?: string): Promise<IncidentView> {
-  const { store } = moment;
-  const incident = (await store.incidents.get(incidentId)) as Incident;
-  const all = await store.findings.ofIncident(incidentId);
-  const wanted = all.filter((finding) => (wave === undefined ? finding.state === "open" : finding.wave === wave));
-  const findings = wanted.length > 0 ? wanted : all;
-  const first = findings[0] as Finding;
-  const pipeline = first.pipeline === null ? undefined : await pipelineNamed(moment, first.pipeline);
+function sumOf(figures: readonly (number | null)[]): number | null {
+  const known = figures.filter((figure) => figure !== null);
+  return known.length > 0 ? known.reduce((total, figure) => total + figure) : null;
+}
 
-  const windows: WindowRecord[] = [];
-  for (const id of new Set(findings.map((finding) => finding.windowId))) {
-    if (id !== null) windows.push(await store.windows.get(id));
-  }
-  windows.sort((a, b) => a.address - b.address);
-  const about = (id: number | null): Finding[] => findings.filter((finding) => finding.windowId === id);
+async function outcomeOf(
+  { store }: Moment,
+  incident: Incident,
+  findings: readonly Finding[],
+  windows: readonly NamedWindow[],
+): Promise<Outcome> {
+  const whenFound = new Map(findings.toReversed().map(({ windowId, rowsBefore }) => [windowId, rowsBefore]));
+  return {
+    rowsBefore: sumOf([...whenFound.values()]),
+    rowsAfter: sumOf(windows.map(({ rows }) => rows)),
+    repairers: await store.incidents.repairersOf(incident),
+    dismissed: findings.some(({ state }) => state === "dismissed"),
+  };
+}
+
+async function troublesOf(
+  moment: Moment,
+  findings: readonly Finding[],
+  windows: readonly NamedWindow[],
+): Promise<Trouble[]> {
+  const about = (id: number | null): Finding[] => {
+    const theirs = findings.filter(({ windowId }) => windowId === id);
+    // What has been put right is shown only while nothing else explains why the window is still named.
+    const open = theirs.filter(({ state }) => state === "open");
+    return open.length > 0 ? open : theirs;
+  };
   const troubles: Trouble[] = about(null).length > 0 ? [{ findings: about(null) }] : [];
   for (const { id } of windows.slice(-WINDOWS_IN_FULL).reverse()) {
     troubles.push({ window: await windowById(moment, id), findings: about(id) });
   }
-  const timezone = pipeline?.timezone ?? moment.config.timezone;
+  return troubles;
+}
+
+function pipelinesOf(covered: readonly Finding[], outstanding: readonly Finding[], first?: string): CoveredPipeline[] {
+  const troubled = new Set(outstanding.map(({ pipeline }) => pipeline));
+  return [...new Set(covered.flatMap(({ pipeline }) => pipeline ?? []))]
+    .sort()
+    .map((name) => ({ name, inTrouble: troubled.has(name) }))
+    .sort((a, b) => Number(b.inTrouble) - Number(a.inTrouble) || Number(b.name === first) - Number(a.name === first));
+}
+
+/** Only when all of the trouble is muted. */
+async function mutedUntil({ store, now }: Moment, findings: readonly Finding[]): Promise<Instant | null> {
+  const mutes = await store.mutes.all();
+  const until = findings.reduce((soonest, each) => Math.min(soonest, muteOver(mutes, each)?.until ?? now), Infinity);
+  return until > now ? until : null;
+}
+
+/** An open incident shows what is still wrong, a closed one all that was. With `wave`: what that wave brought. */
+export async function describeIncident(
+  moment: Moment,
+  incidentId: number,
+  { wave, echo }: { readonly wave?: string; readonly echo?: Echo } = {},
+): Promise<IncidentView> {
+  const { config, store } = moment;
+  const incident = (await store.incidents.get(incidentId)) as Incident;
+  const all = await store.findings.ofIncident(incidentId);
+  const outstanding = incident.closedAt === null ? await store.incidents.outstanding(incidentId) : [];
+  const wanted = wave === undefined ? outstanding : all.filter((finding) => finding.wave === wave);
+  const findings = wanted.length > 0 ? wanted : all;
+  const [first, opener] = [findings[0], all[0]] as [Finding, Finding];
+  const pipelines = pipelinesOf(wave === undefined ? all : findings, outstanding, echo?.pipeline);
+  const isOutage = pipelines.length > 1;
+
+  const named = await store.incidents.windowsOf(incidentId);
+  const ids = new Set(findings.map(({ windowId }) => windowId));
+  const windows = named.filter(({ id }) => ids.has(id));
+  const { timezone } = first.pipeline === null ? config : await pipelineNamed(moment, first.pipeline);
+  const failed = windows.filter(({ status }) => needsRepair(status));
+  const unsettled = new Set(outstanding.map(({ windowId }) => windowId));
   return {
     incident,
-    name: first.pipeline ?? first.factory ?? "",
-    owners: pipeline?.settings.notify.owners ?? [],
-    troubles,
+    name: (isOutage ? incident.blame : null) ?? first.pipeline ?? first.factory ?? "",
+    owners: echo?.owners ?? config.settingsOf(opener.pipeline ?? "*", opener.factory).notify.owners,
+    troubles: await troublesOf(moment, findings, windows),
     windows: windows.length,
-    range: rangeOf(windows, timezone),
-    failedRange: rangeOf(
-      windows.filter((window) => needsRepair(window.status)),
-      timezone,
-    ),
+    range: isOutage ? null : rangeOf(windows, timezone),
+    failedRange: rangeOf(failed, timezone),
+    pipelines,
+    repaired: named.filter(({ id, status }) => isGood(status) && !unsettled.has(id)).length,
+    active: windows.filter(({ status }) => isActive(status)).length,
+    seen: `${named.length}:${named.reduce((latest, { runId }) => Math.max(latest, runId ?? 0), 0)}`,
+    mutedUntil: await mutedUntil(moment, findings),
+    rollout: await store.rollouts.latestOf(incidentId),
+    outcome: incident.closedAt === null ? undefined : await outcomeOf(moment, incident, all, named),
   };
 }

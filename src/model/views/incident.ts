@@ -1,4 +1,7 @@
+import type { Instant } from "../clock.js";
 import type { Finding, Incident } from "../finding.js";
+import type { ActorId } from "../request.js";
+import type { Rollout } from "../rollout.js";
 import type { WindowView } from "./window.js";
 
 /** The findings of one window, or those that belong to no window. */
@@ -7,9 +10,23 @@ export interface Trouble {
   readonly findings: readonly Finding[];
 }
 
+export interface CoveredPipeline {
+  readonly name: string;
+  readonly inTrouble: boolean;
+}
+
+export interface Outcome {
+  /** Over all its windows, when the trouble was found and now. Null when unknown. */
+  readonly rowsBefore: number | null;
+  readonly rowsAfter: number | null;
+  readonly repairers: readonly ActorId[];
+  /** Someone set trouble aside, so it did not simply recover. */
+  readonly dismissed: boolean;
+}
+
 export interface IncidentView {
   readonly incident: Incident;
-  /** The pipeline or factory. */
+  /** The pipeline or factory. For an outage, what its pipelines share, when that is known. */
   readonly name: string;
   readonly owners: readonly string[];
   /** Newest first. Only the first few are read in full; `windows` says how many there are. */
@@ -19,4 +36,16 @@ export interface IncidentView {
   readonly range: string | null;
   /** The windows that a rerun would take up. */
   readonly failedRange: string | null;
+  /** All that it has covered, those still in trouble first. More than one make an outage. */
+  readonly pipelines: readonly CoveredPipeline[];
+  /** Of all the windows that it has named, those that have good data now. */
+  readonly repaired: number;
+  /** Of the windows still in trouble, those that are waiting or running. */
+  readonly active: number;
+  /** Changes whenever one of its windows is run again. */
+  readonly seen: string;
+  readonly mutedUntil: Instant | null;
+  readonly rollout?: Rollout;
+  /** Only once it is closed. */
+  readonly outcome?: Outcome;
 }

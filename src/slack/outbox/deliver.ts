@@ -5,6 +5,7 @@ import { SECOND } from "../../model/clock.js";
 import { CALL_TIMEOUT } from "../api.js";
 import { refusalOf } from "../refusal.js";
 import type { Composed } from "./compose.js";
+import { personaFor } from "./persona.js";
 import type { Envelope, Posted, Transport } from "./transport.js";
 
 /** How long after an unclear post Slack's history is trusted to show it. */
@@ -47,9 +48,10 @@ async function findEarlierPost(
 export async function deliver(
   delivery: Delivery,
   row: OutboxRow,
-  { doc, interim, weight = 0 }: Composed,
+  { doc, interim, obsolete, weight = 0, tone, broadcast }: Composed,
 ): Promise<void> {
   const { config, store, now, transport } = delivery;
+  if (obsolete) return store.outbox.delivered(row, {});
   const { live } = transport;
   const style = live && !row.classic ? "rich" : "classic";
   const rendered = renderMessage(doc, { style, locale: config.locale, interactive: live !== undefined });
@@ -68,7 +70,7 @@ export async function deliver(
 
   // If this process dies now, the next one waits out the call and then looks before it posts.
   await store.outbox.update(row.id, { unclearSince: row.unclearSince ?? now, notBefore: now + CALL_TIMEOUT + SETTLE });
-  const posted = await transport.post(envelope, message);
+  const posted = await transport.post({ ...envelope, broadcast, persona: personaFor(config.slack, tone) }, message);
   // A webhook gives no timestamp, so the column keeps the weight that was posted.
   await store.outbox.delivered(row, { ...(posted ?? { ts: String(Math.max(weight, 1)) }), notBefore: 0 });
 }

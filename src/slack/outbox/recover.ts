@@ -1,13 +1,10 @@
 import { ALL_CHANNELS, type OutboxRow } from "../../ledger/outbox.js";
-import { DAY, type Instant, MINUTE, SECOND } from "../../model/clock.js";
+import { DAY, type Instant } from "../../model/clock.js";
 import { type Problem, problem } from "../../model/problem.js";
 import { redact } from "../../model/redact.js";
 import type { Refusal } from "../refusal.js";
+import { backoff } from "./backoff.js";
 import { type Delivery, SETTLE } from "./deliver.js";
-
-const MAX_BACKOFF = MINUTE;
-
-export const backoff = (failures: number): number => Math.min(SECOND * 2 ** failures, MAX_BACKOFF);
 
 export interface Recovery {
   /** Nothing else will get through before this either. */

@@ -8,9 +8,10 @@ import { type Problem, problemOf } from "../../model/problem.js";
 import { redact } from "../../model/redact.js";
 import { incidentKey } from "../../model/subject.js";
 import { refusalOf, troubleOf } from "../refusal.js";
+import { backoff } from "./backoff.js";
 import { type Composed, compose } from "./compose.js";
 import { type Delivery, deliver } from "./deliver.js";
-import { backoff, recover } from "./recover.js";
+import { recover } from "./recover.js";
 import type { Transport } from "./transport.js";
 
 const LEASE_NAME = "outbox";
@@ -51,8 +52,8 @@ export class Sender {
     // Read again under the lease: the last holder may have sent these since.
     for (const row of await ledger.outbox.due(now, candidates.length)) {
       const composed = await this.compose(row);
-      if (composed.interim && Math.abs(now - (this.progressShown.get(row.id) ?? -Infinity)) < PROGRESS_EVERY) continue;
-      if (composed.interim) this.progressShown.set(row.id, now);
+      if (composed.busy && Math.abs(now - (this.progressShown.get(row.id) ?? -Infinity)) < PROGRESS_EVERY) continue;
+      if (composed.busy) this.progressShown.set(row.id, now);
       else this.progressShown.delete(row.id);
       await this.send(row, composed);
       return true;

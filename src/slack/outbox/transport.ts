@@ -1,5 +1,6 @@
 import type { Message } from "../../../blocks/render/slack.js";
 import type { Instant } from "../../model/clock.js";
+import type { Persona } from "./persona.js";
 
 export interface Posted {
   readonly channelId: string;
@@ -11,6 +12,9 @@ export interface Envelope {
   readonly threadTs?: string;
   /** Travels in the message's metadata, so that the message can be found again. */
   readonly tag: string;
+  /** A reply that the channel sees too. */
+  readonly broadcast?: boolean;
+  readonly persona?: Persona;
 }
 
 /** A way to get messages into Slack. Its calls throw what `refusalOf` understands. */

@@ -1,4 +1,4 @@
-import type { WebClient } from "@slack/web-api";
+import type { ChatPostMessageArguments, WebClient } from "@slack/web-api";
 import { type Instant, MINUTE, SECOND } from "../../model/clock.js";
 import { channelIdOf } from "../channels.js";
 import type { Envelope, Posted, Transport } from "./transport.js";
@@ -31,10 +31,18 @@ async function find(
 export function webTransport(client: WebClient, destination: () => Promise<string>): Transport {
   return {
     destination,
-    async post({ channel = "", threadTs, tag }, message) {
+    async post({ channel = "", threadTs, tag, broadcast, persona }, message) {
       const metadata = { event_type: "rowcall_message", event_payload: { tag } };
       const quiet = { unfurl_links: false, unfurl_media: false, parse: "none" } as const;
-      const posted = await client.chat.postMessage({ channel, thread_ts: threadTs, metadata, ...quiet, ...message });
+      const thread = threadTs && { thread_ts: threadTs, reply_broadcast: broadcast ?? false };
+      const plain = { channel, metadata, ...thread, ...quiet, ...message } as ChatPostMessageArguments;
+      const posted = await client.chat
+        .postMessage({ ...plain, ...persona } as ChatPostMessageArguments)
+        .catch((error) => {
+          // A name and an icon are not worth losing an alert for.
+          if (persona && error?.data?.error === "missing_scope") return client.chat.postMessage(plain);
+          throw error;
+        });
       return { channelId: posted.channel as string, ts: posted.ts as string };
     },
     live: {

@@ -1,0 +1,90 @@
+import type { Finding } from "../src/model/finding.js";
+import type { Rollout } from "../src/model/rollout.js";
+import { isActive } from "../src/model/status.js";
+import type { IncidentView, Trouble } from "../src/model/views/incident.js";
+import type { Line } from "./doc.js";
+import { actor, ICONS, time, WARNING } from "./format.js";
+import type { Voice } from "./voice.js";
+
+const isFailure = ({ kind }: Finding): boolean => kind === "failure";
+
+export const isOutage = ({ pipelines }: IncidentView): boolean => pipelines.length > 1;
+
+export const findingsOf = ({ troubles }: IncidentView): Finding[] => troubles.flatMap(({ findings }) => findings);
+
+/** A window that is late or slow is running too, but for the first time. */
+function isTakenUp({ window, findings }: Trouble): boolean {
+  if (!window || !isActive(window.status) || window.steps.some(({ state }) => state === "failed")) return false;
+  return (
+    findings.some(isFailure) ||
+    (window.actor !== null && findings.some(({ kind }) => kind !== "late" && kind !== "slow"))
+  );
+}
+
+export function isRerunning({ troubles, windows, active, rollout }: IncidentView): boolean {
+  return rollout?.state === "going" || (active === windows && troubles.every(isTakenUp));
+}
+
+/** The pipeline and its windows, the factory, or the outage. */
+export function incidentSubject(view: IncidentView, { text }: Voice): string {
+  const { incident, name, range, pipelines } = view;
+  if (isOutage(view)) return text.incident.outage(incident.blame, pipelines.length);
+  return range ? `${name} ${range}` : name;
+}
+
+function whatHappened(view: IncidentView, { text }: Voice): string {
+  const { troubles, windows } = view;
+  const findings = findingsOf(view);
+  if (windows > 1)
+    return findings.every(isFailure) ? text.incident.failedIn(windows) : text.incident.troubleIn(windows);
+  const failed = findings.filter((finding) => isFailure(finding) && finding.step !== null).length;
+  const steps = troubles.at(-1)?.window?.steps.length ?? 0;
+  if (failed > 0 && steps > 1) return text.incident.stepsFailed(failed, steps);
+  return findings.some(isFailure) ? text.incident.failed : text.incident.needsLook;
+}
+
+/** An open incident in one line. */
+export function incidentHeadline(view: IncidentView, voice: Voice): string {
+  const subject = incidentSubject(view, voice);
+  if (isRerunning(view)) return `${ICONS.running} ${subject}: ${voice.text.incident.rerunning}`;
+  if (isOutage(view)) return `${ICONS.failed} ${subject}`;
+  return `${findingsOf(view).some(isFailure) ? ICONS.failed : WARNING} ${subject}: ${whatHappened(view, voice)}`;
+}
+
+export function nextStep(view: IncidentView, voice: Voice): string {
+  if (isRerunning(view)) return voice.text.incident.nothingToDo;
+  const findings = findingsOf(view);
+  const first = findings.find(isFailure) ?? findings[0];
+  return first ? voice.explain(first.problem).fix : "";
+}
+
+function rolloutLine({ state, probe, batchFrom, released, total }: Rollout, { text }: Voice): Line | false {
+  const { probing, pacing, probeFailed, batchFailed } = text.incident;
+  if (state === "going") return [`${ICONS.running} ${batchFrom === 0 ? probing(probe) : pacing(released, total)}`];
+  return (
+    state === "stopped" && [
+      `${ICONS.cancelled} ${batchFrom === 0 ? probeFailed(probe) : batchFailed(total - released)}`,
+    ]
+  );
+}
+
+/** What has been done about it so far. */
+export function stateLines(view: IncidentView, voice: Voice): Line[] {
+  const { incident, repaired, windows, active, mutedUntil, rollout } = view;
+  const { acknowledgedBy, resolvedBy, note, escalatedAt } = incident;
+  const text = voice.text.incident;
+  const progress = [
+    ...(repaired > 0 ? [text.progress(repaired, windows)] : []),
+    ...(active > 0 && active < windows ? [text.running(active)] : []),
+  ];
+  const at = (instant: number): string => `${time(instant, voice.timezone)} (${voice.timezone})`;
+  const lines: (Line | false | undefined)[] = [
+    acknowledgedBy !== null && [`👀 ${text.acknowledgedBy}`, actor(acknowledgedBy)],
+    rollout && rolloutLine(rollout, voice),
+    progress.length > 0 && [`🔧 ${progress.join(" · ")}`],
+    resolvedBy !== null && [`☑️ ${text.partlyResolvedBy}`, actor(resolvedBy), note ? `: ${note}` : ""],
+    mutedUntil !== null && [`🔕 ${text.mutedUntil(at(mutedUntil))}`],
+    escalatedAt !== null && [`📟 ${text.escalatedAt(at(escalatedAt))}`],
+  ];
+  return lines.filter((line): line is Line => Boolean(line));
+}

@@ -1,0 +1,70 @@
+import type { Moment } from "../ledger/context.js";
+import { HOUR } from "../model/clock.js";
+import type { Finding, Incident } from "../model/finding.js";
+import { channelOfFinding, notifyOf } from "./routing.js";
+import type { SharedCause } from "./shared-cause.js";
+
+/** After this long without it, the same cause is a new outage and alerts afresh. */
+const OUTAGE_GAP = 2 * HOUR;
+
+export function isOutage({ key }: Incident): boolean {
+  return key.startsWith("outage:");
+}
+
+/** A pipeline's trouble is one thread a channel, however many windows it takes in. A factory has one for each kind. */
+function keyOf({ pipeline, factory, kind }: Finding, channel: string | null): string {
+  return pipeline === null ? `factory:${factory}:${kind}` : `pipeline:${pipeline}\n${channel ?? ""}`;
+}
+
+async function changed({ store }: Moment, incident: Incident, changes: Partial<Incident>): Promise<Incident> {
+  await store.incidents.update(incident.id, changes);
+  return { ...incident, ...changes };
+}
+
+/** Where the pipeline already suffers this cause, else an outage, else another's recent incident, which becomes one. */
+async function incidentWith(moment: Moment, { key }: SharedCause, pipeline: string): Promise<Incident | undefined> {
+  const { store, now } = moment;
+  const known = (await store.incidents.about("pipeline", pipeline)).find(({ cause }) => cause === key);
+  if (known) return changed(moment, known, { troubleAt: now });
+  const related = await store.incidents.causedBy(key, now - OUTAGE_GAP);
+  const isHost = (each: Incident): boolean =>
+    each.openedAt >= now - OUTAGE_GAP && !each.key.startsWith(`pipeline:${pipeline}\n`);
+  const host = related.find(isOutage) ?? related.find(isHost);
+  return host && changed(moment, host, { key: `outage:${host.id}`, troubleAt: now });
+}
+
+/** The open incident that a finding belongs in, if there is one. */
+export async function joinIncident(
+  moment: Moment,
+  finding: Finding,
+  cause: SharedCause | undefined,
+): Promise<Incident | undefined> {
+  const { config, store, now } = moment;
+  const present = finding.incidentId === null ? undefined : await store.incidents.get(finding.incidentId);
+  if (present?.closedAt === null) return present;
+  const shared = cause && (await incidentWith(moment, cause, finding.pipeline ?? ""));
+  if (shared) return shared;
+  const own = await store.incidents.openWithKey(keyOf(finding, channelOfFinding(config, finding)));
+  // With mixed trouble it can no longer become an outage.
+  return own && changed(moment, own, { cause: null, blame: null, troubleAt: now });
+}
+
+export function openIncident(
+  { config, store, now }: Moment,
+  finding: Finding,
+  cause: SharedCause | undefined,
+): Promise<Incident> {
+  const channel = channelOfFinding(config, finding);
+  const { owners, remind } = notifyOf(config, finding);
+  return store.incidents.add({
+    key: keyOf(finding, channel),
+    channel,
+    firstWave: finding.wave,
+    cause: cause?.key,
+    blame: cause?.blame,
+    owners,
+    openedAt: now,
+    troubleAt: now,
+    remindAt: now + remind.every,
+  });
+}

@@ -1,0 +1,31 @@
+import { createHash } from "node:crypto";
+import type { Problem } from "../model/problem.js";
+
+export interface SharedCause {
+  readonly key: string;
+  readonly blame: string | null;
+}
+
+/** What differs between two reports of the same fault: request ids and times. */
+const INCIDENTAL = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d\d:\d\d:\d\d(\.\d+)?/gi;
+
+/** Shorter error texts, such as "Timed out", fit too many faults. */
+const TELLING_LENGTH = 40;
+
+function fingerprint({ code, params }: Problem): string {
+  return createHash("sha256")
+    .update(JSON.stringify([code, params]).replace(INCIDENTAL, ""))
+    .digest("base64url");
+}
+
+/**
+ * What other pipelines could fail of too. A store that cannot be reached or entered is one cause however each
+ * failure is worded. Otherwise the whole error must be the same: a code alone says too little. Bad data is never shared.
+ */
+export function sharedCause(problem: Problem, blame: string | null, factory: string | null): SharedCause | undefined {
+  if (problem.class === "data") return undefined;
+  const isAccess = problem.class === "transient" || problem.class === "credentials";
+  if (blame !== null) return { blame, key: JSON.stringify([factory, blame, isAccess || fingerprint(problem)]) };
+  const isTelling = "detail" in problem.params && String(problem.params.detail).length >= TELLING_LENGTH;
+  return isAccess && isTelling ? { blame, key: JSON.stringify([factory, null, fingerprint(problem)]) } : undefined;
+}

@@ -1,0 +1,39 @@
+import type { Moment } from "../ledger/context.js";
+import { HOUR, MINUTE } from "../model/clock.js";
+import type { Finding, Incident } from "../model/finding.js";
+import { incidentKey, type Subject } from "../model/subject.js";
+
+/** Trouble that only goes on is told again no more often than this. */
+export const REPEAT_AFTER = 4 * HOUR;
+
+/** Whoever a reply woke is still reading this much later. */
+const STILL_READING = MINUTE;
+
+/** `name` tells the reply apart within its thread, so that it is posted once. */
+export function reply({ store, now }: Moment, incident: Incident, name: string, subject: Subject): Promise<void> {
+  const parent = incidentKey(incident.id);
+  return store.outbox.want({ key: `${parent}:${name}`, subject, channel: incident.channel, parent, urgent: true }, now);
+}
+
+export function isAskedFor({ wave }: Finding): boolean {
+  return wave.startsWith("request:");
+}
+
+/**
+ * An edit notifies nobody, so a reply tells of each new kind of trouble, of a rerun that failed, and of the first
+ * repeat. Further repeats only change the top message for a while.
+ */
+export async function deservesReply({ store, now }: Moment, incident: Incident, finding: Finding): Promise<boolean> {
+  const parent = incidentKey(incident.id);
+  const top = await store.outbox.get(parent);
+  if (!top || (top.pending && top.ts === null && top.unclearSince === null)) return false;
+  if (await store.outbox.get(`${parent}:${finding.wave}`)) return true;
+  if (finding.wave === incident.firstWave)
+    return (
+      finding.kind === "failure" && finding.incidentId === null && !(await store.incidents.hasFailure(incident.id))
+    );
+  if (isAskedFor(finding)) return true;
+  const last = (await store.outbox.repliesTo(parent)).findLast(({ subject }) => subject.kind === "more-trouble");
+  if (!last || now - last.createdAt >= REPEAT_AFTER) return true;
+  return now - last.createdAt >= STILL_READING && !(await store.incidents.hasSeen(incident.id, finding));
+}

@@ -1,0 +1,46 @@
+import { presentIncident, presentReminder, presentSpread } from "../../../blocks/incident.js";
+import { presentRecovery } from "../../../blocks/recovery.js";
+import type { Voice } from "../../../blocks/voice.js";
+import type { Moment } from "../../ledger/context.js";
+import { ROLLOUT_BATCH } from "../../model/rollout.js";
+import { isActive } from "../../model/status.js";
+import type { Subject } from "../../model/subject.js";
+import type { IncidentView } from "../../model/views/incident.js";
+import { describeIncident } from "../../views/incident.js";
+import type { Composed } from "./compose.js";
+
+function weightOf({ troubles }: IncidentView, wave: string): number {
+  const settled = troubles.filter(({ window }) => !window || !isActive(window.status));
+  return settled.flatMap(({ findings }) => findings).filter((finding) => finding.wave === wave).length;
+}
+
+/** An incident's top message, or one of the replies in its thread. */
+export async function composeIncident(
+  moment: Moment,
+  subject: Extract<Subject, { incidentId: number }>,
+  voice: Voice,
+): Promise<Composed> {
+  const focus = subject.kind === "incident" || subject.kind === "more-trouble" ? subject : {};
+  const view = await describeIncident(moment, subject.incidentId, focus);
+  const { incident, pipelines } = view;
+  const isClosed = incident.closedAt !== null;
+  const tone = "failure";
+  if (subject.kind === "more-trouble")
+    return { doc: presentIncident(view, voice, true), tone, weight: weightOf(view, subject.wave) };
+  // A reply that waited out a Slack outage may have been overtaken.
+  if (isClosed && (subject.kind === "spread" || subject.kind === "reminder"))
+    return { doc: presentRecovery(view, voice, true), obsolete: true };
+  switch (subject.kind) {
+    case "incident": {
+      if (isClosed) return { doc: presentRecovery(view, voice) };
+      const busy = pipelines.length > ROLLOUT_BATCH;
+      return { doc: presentIncident(view, voice), tone, busy, weight: weightOf(view, incident.firstWave) };
+    }
+    case "spread":
+      return { doc: presentSpread(view, subject, voice), tone, broadcast: subject.broadcast };
+    case "reminder":
+      return { doc: presentReminder(view, moment.now, voice), tone, broadcast: true };
+    case "recovery":
+      return { doc: presentRecovery(view, voice, true), tone: incident.resolvedBy === null ? "success" : undefined };
+  }
+}
