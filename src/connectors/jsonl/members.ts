@@ -15,9 +15,9 @@ export const TYPE_BITS = Uint8Array.from({ length: 256 }, (_, byte) => {
 
 /** One name in the objects being scanned, and where its latest value lies. */
 export class Member {
-  /** The name as JSON, with its quotes. */
-  readonly spelling: Buffer;
-  readonly words: DataView;
+  /** The name as JSON, with its quotes: its length, and its bytes in fours. */
+  readonly length: number;
+  readonly words: number[] = [];
   /** The name that followed last time. Documents tend to share a shape, so it is tried first. */
   next: Member | undefined = undefined;
   /** Set when something inside this member's value is watched. */
@@ -31,8 +31,11 @@ export class Member {
   end = 0;
 
   constructor(name: string) {
-    this.spelling = Buffer.from(JSON.stringify(name));
-    this.words = new DataView(this.spelling.buffer, this.spelling.byteOffset, this.spelling.length);
+    const spelling = Buffer.from(JSON.stringify(name));
+    this.length = spelling.length;
+    for (let at = 0; this.length >= 4 && at < this.length; at += 4) {
+      this.words.push(spelling.readInt32LE(Math.min(at, this.length - 4)));
+    }
   }
 }
 

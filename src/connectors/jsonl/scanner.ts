@@ -115,36 +115,45 @@ export class Scanner {
       if (members && previous) {
         let member = previous.next;
         const nameStart = at;
-        if (member && this.spells(at, member)) at += member.spelling.length;
+        if (member && this.spells(at, member)) at += member.length;
         else {
           at = skipString(bytes, words, at);
           member = previous.next = members.named(JSON.parse(bytes.toString("utf8", nameStart, at)));
         }
-        at = this.expect(this.space(at), COLON);
+        at = this.separator(at, COLON);
         member.seen = true;
         member.types |= TYPE_BITS[bytes[at] as number] as number;
         member.visit = members.visit;
         member.nameStart = nameStart;
         member.start = at;
-        at = member.end = member.inner ? this.watched(at, member.inner, depth) : this.value(at, depth);
+        if (member.inner) at = this.watched(at, member.inner, depth);
+        else at = bytes[at] === QUOTE ? skipString(bytes, words, at) : this.value(at, depth);
+        member.end = at;
         previous = member;
       } else {
-        at = this.value(this.expect(this.space(skipString(bytes, words, at)), COLON), depth);
+        at = this.value(this.separator(skipString(bytes, words, at), COLON), depth);
       }
-      at = this.space(at);
-      if (bytes[at] === CLOSE_OBJECT) return at + 1;
-      at = this.expect(at, COMMA);
+      if (bytes[at] === COMMA && bytes[at + 1] === QUOTE) at++;
+      else {
+        at = this.space(at);
+        if (bytes[at] === CLOSE_OBJECT) return at + 1;
+        at = this.expect(at, COMMA);
+      }
     }
   }
 
-  private spells(at: number, { spelling, words }: Member): boolean {
-    const { length } = spelling;
-    if (at + length > this.bytes.length) return false;
-    let index = 0;
-    for (; index + 4 <= length; index += 4) {
-      if (this.words.getInt32(at + index, true) !== words.getInt32(index, true)) return false;
+  private separator(at: number, byte: number): number {
+    if (this.bytes[at] === byte && (this.bytes[at + 1] as number) > 0x20) return at + 1;
+    return this.expect(this.space(at), byte);
+  }
+
+  /** Four bytes at a time; the last four may overlap those before. */
+  private spells(at: number, { length, words }: Member): boolean {
+    const last = length - 4;
+    if (last < 0 || at + length > this.bytes.length) return false;
+    for (let index = 0; index < last; index += 4) {
+      if (this.words.getInt32(at + index, true) !== words[index >> 2]) return false;
     }
-    for (; index < length; index++) if (this.bytes[at + index] !== spelling[index]) return false;
-    return true;
+    return this.words.getInt32(at + last, true) === words[words.length - 1];
   }
 }
