@@ -28,6 +28,11 @@ function choices(window: WindowView, voice: Voice): Repair {
     command: typed(words, voice),
   });
   if (status === "missing") return offer(text.window.runIt, ["backfill", pipeline, label]);
+  const unclear = steps.find((step) => step.error?.code === "action-unclear");
+  if (status === "unknown" && unclear) {
+    const done = commandButton(text.tables.markDone, { words: ["cancel", pipeline, label], seen });
+    return offer(text.window.runIt, ["rerun", pipeline, label, "--step", unclear.name], done);
+  }
   if (status === "unknown") return offer(text.window.runIt, ["rerun", pipeline, label, "--all"]);
   if (failed.length > 0 && failed.every((step) => step.error?.code === "fewer-rows")) {
     const keep = commandButton(text.window.keepPublished, { words: ["cancel", pipeline, label], seen });

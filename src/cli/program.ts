@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { presentProblem } from "../../blocks/notice.js";
 import { help } from "../../blocks/text/en/help.js";
+import type { VolumeSettings } from "../checks/volume.js";
 import { COMMANDS } from "../commands/all.js";
 import { ConfigError } from "../config/mistake.js";
 import { problemOf } from "../model/problem.js";
@@ -31,6 +32,11 @@ function addSharedCommands(program: Command, act: Act): void {
   }
 }
 
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Write a whole number, such as 20.");
+  return Number(text);
+}
+
 /** Each is loaded only when it is used. */
 function addShellCommands(program: Command, act: Act): void {
   program
@@ -43,9 +49,34 @@ function addShellCommands(program: Command, act: Act): void {
     .description("Runs the schedules, watches the factories and answers Slack.")
     .action(act(async (shell) => (await import("./serve.js")).serveUntilStopped(shell)));
   program
+    .command("peek")
+    .description("Shows a copy's first rows as its sink would get them. Writes nothing.")
+    .usage("<pipeline> [window] [name=value...] [--step S] [--limit N] [--json]")
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(act(async (shell, _options, args) => (await import("./peek.js")).peek(shell, args)));
+  program
+    .command("replay <file>")
+    .description("Runs the volume check over a CSV of series,window_start,count and prints each window's flag.")
+    .addOption(new Option("--sensitivity <level>", "how readily to flag").choices(["low", "normal", "high"]))
+    .option("--timezone <zone>", "the zone of weekdays, hours and dates without an offset")
+    .option("--holidays <calendar>", "the country whose public holidays excuse a change")
+    .option("--min-rows <rows>", "the least volume worth judging", wholeNumber)
+    .action(
+      act(async (_shell, settings: VolumeSettings, [file = ""]) => {
+        await (await import("./replay.js")).replay(file, settings, process.stdout);
+        return EXIT.ok;
+      }),
+    );
+  program
     .command("validate")
     .description("Checks the configuration and lists every mistake.")
     .action(act(async (shell) => (await import("./validate.js")).validate(shell)));
+  program
+    .command("doctor")
+    .description("Tests every connection, Slack scope, channel and Azure permission, and says how to fix what fails.")
+    .option("--json", "print one JSON document")
+    .action(act(async (shell, options: { json?: boolean }) => (await import("./doctor.js")).doctor(shell, options)));
 }
 
 function report(error: unknown, shell: Shell): ExitCode {

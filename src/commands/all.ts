@@ -13,6 +13,7 @@ import { rerun } from "./rerun.js";
 import { resolve } from "./resolve.js";
 import { run } from "./run.js";
 import { status } from "./status.js";
+import { watermark } from "./watermark.js";
 
 const help: Query = {
   name: "help",
@@ -36,6 +37,7 @@ export const COMMANDS: readonly Command[] = [
   resolve,
   mute,
   unmute,
+  watermark,
   audit,
   help,
 ];

@@ -1,5 +1,6 @@
 import { presentSentence } from "../../blocks/notice.js";
 import { presentOverview, presentPipeline } from "../../blocks/status.js";
+import { withWatermarks } from "../../blocks/watermarks.js";
 import { presentWindow } from "../../blocks/window.js";
 import type { Overview } from "../model/views/status.js";
 import type { WindowSummary } from "../model/views/window.js";
@@ -40,6 +41,7 @@ export const status: Query = {
     const [only] = when && windows.length === 1 ? windows : [];
     if (only) return { doc: presentWindow(await compareWindow(turn, pipeline, only), voice, true), windows };
     const view = await overview(turn, pipelines, async () => windows);
-    return { doc: presentPipeline(view, voice), windows: listed(view, !when) };
+    const watermarks = await turn.store.watermarks.of(pipeline.name);
+    return { doc: withWatermarks(presentPipeline(view, voice), watermarks, pipeline.timezone, voice), windows: listed(view, !when) };
   },
 };

@@ -45,7 +45,7 @@ export function resolveSchedule(
   if (!sound) return undefined;
   if (every && start !== undefined) return { kind: "tumbling", every, start, end, timezone, delay, catchUp };
   if (cron) return { kind: "cron", cron, start, end, timezone, delay, catchUp };
-  return onFile && { kind: "file", timezone, ...onFile };
+  return onFile && { kind: "file", timezone, start, ...onFile };
 }
 
 function adviceOn(error: unknown): string {

@@ -18,6 +18,8 @@ export interface RunContext {
   readonly parameters: Readonly<Record<string, Json>>;
   readonly ingestedAt: Instant;
   readonly item?: Json;
+  /** The path of the file that started the run. */
+  readonly file?: string;
   readonly now: Instant;
 }
 
@@ -25,18 +27,27 @@ function format(at: Instant, timezone: string, pattern: Json): string {
   return formatTimestamp(timestampAt(at, timezone), String(pattern));
 }
 
+function fileBody(path: string): Json {
+  const slash = path.lastIndexOf("/");
+  return { path, folderPath: path.slice(0, Math.max(slash, 0)), fileName: path.slice(slash + 1) };
+}
+
 /** Everything but `utcNow()` comes from the window and its first attempt, so a rerun gets the same paths. */
-export function runScope({ pipeline, runId, window, timezone, parameters, ingestedAt, item, now }: RunContext): Scope {
+export function runScope(context: RunContext): Scope {
+  const { pipeline, runId, window, timezone, parameters, ingestedAt, item, file, now } = context;
   const [windowStartTime, windowEndTime] = [window.start, window.end].map((at) => toIso(at).replace(/\.\d+/, ""));
   const bounds = { windowStartTime, windowEndTime } as Readonly<Record<string, string>>;
+  const body = file === undefined ? undefined : fileBody(file);
+  const outputs = { ...bounds, ...(body && { body }) };
   const firedAt = format(window.end, "UTC", "o");
   const system = { Pipeline: pipeline, RunId: String(runId), TriggerTime: firedAt };
   return {
     now,
     functions: {
       pipeline: () => ({ ...system, parameters: { ...parameters, ...bounds } }),
-      trigger: () => ({ outputs: bounds, scheduledTime: firedAt, startTime: format(ingestedAt, "UTC", "o") }),
-      triggerOutputs: () => bounds,
+      trigger: () => ({ outputs, scheduledTime: firedAt, startTime: format(ingestedAt, "UTC", "o") }),
+      triggerOutputs: () => outputs,
+      ...(body && { triggerBody: () => body }),
       window: (pattern = "yyyy-MM-ddTHH:mm:ssK") => format(window.start, timezone, pattern),
       // Hive writes the colons of a partition value as %3A.
       ingestTimestamp: (pattern = "yyyy-MM-dd HH'%3A'mm'%3A'ss") => format(ingestedAt, "UTC", pattern),

@@ -17,6 +17,8 @@ const STATES: readonly StepState[] = [
 // One index probe for each state, however many steps the window has.
 const STATE_LIST = sql.raw(STATES.map((state) => `select '${state}' as state`).join(" union all "));
 
+const ROWS_PER_INSERT = 500;
+
 export class Steps {
   constructor(private readonly db: Db) {}
 
@@ -38,6 +40,26 @@ export class Steps {
       select state from (${STATE_LIST}) as known
       where exists (select 1 from steps where "windowId" = ${windowId} and steps.state = known.state)`.execute(this.db);
     return new Set(rows.map((row) => row.state));
+  }
+
+  /** The window's steps, with one for each state standing in for all of the group's. Its cost ignores their number. */
+  async outline(windowId: number, group: string): Promise<QueuedStep[]> {
+    const { rows } = await sql<QueuedStep>`
+      select * from steps where "windowId" = ${windowId} and "group" = ''
+      union all
+      select * from steps where id in (
+        select (select id from steps where "windowId" = ${windowId} and "group" = ${group} and state = known.state limit 1)
+        from (${STATE_LIST}) as known)`.execute(this.db);
+    return rows;
+  }
+
+  async addAll(steps: readonly NewStep[]): Promise<void> {
+    for (let from = 0; from < steps.length; from += ROWS_PER_INSERT) {
+      await this.db
+        .insertInto("steps")
+        .values(steps.slice(from, from + ROWS_PER_INSERT))
+        .execute();
+    }
   }
 
   /** Adds the step, or changes only the given fields of the window's step of that name. Gives its id. */

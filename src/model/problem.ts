@@ -3,6 +3,7 @@ import type { CheckProblems } from "./problems/checks.js";
 import type { CommandProblems } from "./problems/commands.js";
 import type { ConversionProblems } from "./problems/conversion.js";
 import type { DatabaseProblems } from "./problems/databases.js";
+import type { DoctorProblems } from "./problems/doctor.js";
 import type { ExpressionProblems } from "./problems/expressions.js";
 import type { FactoryProblems } from "./problems/factories.js";
 import type { IncidentProblems } from "./problems/incidents.js";
@@ -21,6 +22,7 @@ export type ProblemParams = AdfProblems &
   CommandProblems &
   ConversionProblems &
   DatabaseProblems &
+  DoctorProblems &
   ExpressionProblems &
   IncidentProblems &
   ReplayProblems &

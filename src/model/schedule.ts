@@ -32,6 +32,8 @@ export interface FileSchedule {
   readonly connection: string;
   readonly path: string;
   readonly poll: number;
+  /** Files written since then run even if they were there before the watching began. */
+  readonly start?: Instant;
 }
 
 export interface OnDemand {

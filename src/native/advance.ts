@@ -2,25 +2,31 @@ import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
 import { problem } from "../model/problem.js";
 import { isActive, needsRepair } from "../model/status.js";
+import { EACH } from "./tables/table.js";
 
 /** What becomes of a step given the steps that it needs, or undefined while it must go on waiting. */
 function release(needed: readonly QueuedStep[], now: number): Partial<QueuedStep> | undefined {
   if (needed.some((step) => isActive(step.state))) return undefined;
-  const blocker = needed.find((step) => needsRepair(step.state));
+  const blocker = needed.find((step) => needsRepair(step.state) || step.state === "unknown");
   if (blocker) return { state: "cancelled", error: problem("step-blocked", { by: blocker.name }), endedAt: now };
   if (needed.length > 0 && needed.every((step) => step.state === "superseded")) return { state: "superseded" };
   return { ready: true };
 }
 
+/** What `needs` may call the step. `each` stands for every table, and for the list until they are known. */
+export function aliasesOf({ name, group, role }: QueuedStep): string[] {
+  return group === EACH || role === "bookkeeping" ? [name, EACH] : [name];
+}
+
 export function isNeededBy(needed: QueuedStep, step: QueuedStep): boolean {
-  return step.needs.includes(needed.name);
+  return aliasesOf(needed).some((name) => step.needs.includes(name));
 }
 
 async function releaseDependants(moment: Moment, windowId: number): Promise<void> {
   const { store, now } = moment;
   const held = await store.queue.heldBack(windowId);
   if (held.length === 0) return;
-  const steps = await store.steps.of(windowId);
+  const steps = await store.steps.outline(windowId, EACH);
   let changed = false;
   for (const step of held) {
     const changes = release(

@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
 import type { Pipeline } from "../config/config.js";
-import type { Step } from "../config/schema/steps.js";
+import { isCopy, type Step } from "../config/schema/steps.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
 import { type Instant, SECOND } from "../model/clock.js";
 import { fail, ProblemError } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { windowLabel } from "../windows/label.js";
-import { advanceWindow } from "./advance.js";
-import { buildJob } from "./job.js";
+import { buildJob, orderOf, targetOf } from "./job.js";
 import { recordFailure } from "./record.js";
+import { frozenOf, type Setting, settingOf } from "./setting.js";
 import { definitionOf } from "./step-shape.js";
-import { isOutdated } from "./supersede.js";
+import { afterStep, followsSource, isOutdated } from "./supersede.js";
 import type { Job } from "./worker/operations.js";
 
 export const LEASE = 15 * SECOND;
@@ -23,7 +23,10 @@ export interface Claim {
   /** The lease's token, which every later write checks. It is also the attempt's id. */
   readonly token: string;
   readonly step: QueuedStep;
-  readonly job: Job;
+  readonly definition: Step;
+  readonly setting: Setting;
+  /** Of a copy. An incremental one's lacks its range. */
+  readonly job?: Job;
   readonly allowFewer: boolean;
   readonly startedAt: Instant;
   readonly timeout: number;
@@ -32,7 +35,7 @@ export interface Claim {
 function hasRoom({ config }: Moment, step: QueuedStep, running: readonly QueuedStep[]): boolean {
   const isTwin = (other: QueuedStep): boolean => other.pipeline === step.pipeline && other.name === step.name;
   // Two at once could publish in the wrong order.
-  if ((step.mode === "snapshot" || step.mode === "incremental") && running.some(isTwin)) return false;
+  if (followsSource(step) && running.some(isTwin)) return false;
   return step.connections.every((name) => {
     const limit = config.connections.get(name)?.concurrency ?? Infinity;
     return running.filter((other) => other.connections.includes(name)).length < limit;
@@ -55,16 +58,19 @@ async function refuseTakenTarget(
 }
 
 async function claim(moment: Moment, pipeline: Pipeline, definition: Step, step: QueuedStep): Promise<Claim> {
-  const { config, store, now } = moment;
-  const window = await store.windows.get(step.windowId);
-  const runs = await store.runs.of(window.id);
-  const run = runs.find(({ id }) => id === step.runId) ?? (await store.runs.get(step.runId));
+  const { store, now } = moment;
+  const setting = await settingOf(moment, pipeline, step);
+  const { window, run } = setting;
   const token = randomUUID();
-  const ingestedAt = runs.find((each) => each.startedAt !== null)?.startedAt ?? now;
-  const { job, frozen } = buildJob({ config, pipeline, definition, window, run, step, ingestedAt, attemptId: token });
-  const ownsFile = step.mode === "windowed" && frozen.path !== undefined && window.start < window.end;
-  const target = ownsFile ? `${job.to.connection.name}:${frozen.path}` : null;
-  if (target) await refuseTakenTarget(moment, pipeline, window, target);
+  const copies = isCopy(definition) && step.role !== "bookkeeping";
+  const { job, frozen } = copies
+    ? buildJob(setting, orderOf(step, definition, token))
+    : { job: undefined, frozen: frozenOf(step) };
+  const file = job?.to.path === undefined ? null : targetOf(job.to.connection.name, job.to.path);
+  const ownsFile = step.mode === "windowed" && window.start < window.end;
+  if (file && ownsFile) await refuseTakenTarget(moment, pipeline, window, file);
+  // A pipeline that watches for files must know its own.
+  const target = ownsFile || pipeline.schedule.kind === "file" ? file : null;
 
   const changes = {
     state: "running",
@@ -80,15 +86,24 @@ async function claim(moment: Moment, pipeline: Pipeline, definition: Step, step:
   if (run.startedAt === null) await store.runs.update(run.id, { state: "open", startedAt: now });
   if (window.status !== "running") await store.windows.refresh(window.id, now);
   const timeout = definition.timeout ?? pipeline.timeout;
-  return { token, step: { ...step, ...changes }, job, allowFewer: run.allowFewer, startedAt: now, timeout };
+  return {
+    token,
+    step: { ...step, ...changes },
+    definition,
+    setting,
+    job,
+    allowFewer: run.allowFewer,
+    startedAt: now,
+    timeout,
+  };
 }
 
 /** Gives nothing for a step that ends here and now, without a worker. */
 async function claimOrEnd(moment: Moment, pipeline: Pipeline, step: QueuedStep): Promise<Claim | undefined> {
-  const definition = definitionOf(step, pipeline);
+  const definition = definitionOf(moment.config, step);
   if (!definition || (await isOutdated(moment, pipeline, step))) {
     await moment.store.steps.update(step.id, { state: "superseded", ready: false, error: null });
-    await advanceWindow(moment, step.windowId);
+    await afterStep(moment, step, "superseded");
     return undefined;
   }
   try {

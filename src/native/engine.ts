@@ -6,8 +6,10 @@ import type { Engine, Order, Plan, PlanItem, Work } from "../model/engine.js";
 import { BACKFILL, LIVE } from "../model/records.js";
 import { advanceWindow } from "./advance.js";
 import { enqueueRun } from "./enqueue.js";
-import { isCancellable, planNative } from "./plan.js";
+import { FileWatcher } from "./files/watcher.js";
+import { cancellable, planNative } from "./plan.js";
 import { recordCancellation } from "./record.js";
+import { Recounter } from "./recounter.js";
 import { Runner } from "./runner.js";
 import { Scheduler } from "./scheduler.js";
 
@@ -15,7 +17,7 @@ import { Scheduler } from "./scheduler.js";
 const MANUAL = "manual";
 
 async function cancel(moment: Moment, windowId: number): Promise<number> {
-  const steps = (await moment.store.steps.of(windowId)).filter(isCancellable);
+  const steps = cancellable(await moment.store.steps.of(windowId));
   // Waiting steps first, or the end of a running one would release them.
   for (const step of steps.toSorted((a, b) => Number(a.state === "running") - Number(b.state === "running"))) {
     await recordCancellation(moment, step);
@@ -27,10 +29,14 @@ async function cancel(moment: Moment, windowId: number): Promise<number> {
 export class NativeEngine implements Engine<Store> {
   private readonly scheduler: Scheduler;
   private readonly runner: Runner;
+  private readonly watcher: FileWatcher;
+  private readonly recounter: Recounter;
 
   constructor(private readonly context: Context) {
     this.scheduler = new Scheduler(context);
     this.runner = new Runner(context);
+    this.watcher = new FileWatcher(context, this.runner.pool);
+    this.recounter = new Recounter(context, this.runner.pool);
   }
 
   get rowsInFlight(): number {
@@ -55,7 +61,8 @@ export class NativeEngine implements Engine<Store> {
       const event = order.kind === "run" && pipeline.schedule.kind !== "tumbling" ? MANUAL : undefined;
       const priority = order.kind === "backfill" ? BACKFILL : LIVE;
       const { allowFewer } = order;
-      return enqueueRun(moment, pipeline, { window, event, steps, priority, requestId, parameters, allowFewer });
+      const anew = order.kind === "run";
+      return enqueueRun(moment, pipeline, { window, event, steps, priority, requestId, parameters, allowFewer, anew });
     };
     const ids: number[] = [];
     for (const item of items) ids.push(await carryOut(item));
@@ -63,16 +70,22 @@ export class NativeEngine implements Engine<Store> {
   }
 
   async tick(now: Instant, work: Work): Promise<void> {
-    if (work.requestId === undefined) await this.scheduler.tick(now);
+    if (work.requestId === undefined) {
+      this.watcher.tick(now, work);
+      this.recounter.tick(now, work);
+      await this.scheduler.tick(now);
+    }
     await this.runner.tick(now, work);
   }
 
-  idle(): Promise<void> {
-    return this.runner.idle();
+  async idle(): Promise<void> {
+    await Promise.all([this.watcher.idle(), this.recounter.idle(), this.runner.idle()]);
   }
 
-  stop(grace: number): Promise<void> {
-    return this.runner.stop(grace);
+  async stop(grace: number): Promise<void> {
+    await this.watcher.stop();
+    await this.recounter.stop();
+    await this.runner.stop(grace);
   }
 
   private pipelineOf(order: Order): Pipeline {

@@ -1,10 +1,14 @@
 import type { Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
+import type { QueuedStep } from "../ledger/tables.js";
+import type { Instant } from "../model/clock.js";
 import type { WindowRef } from "../model/engine.js";
 import type { Parameters } from "../model/records.js";
 import { advanceWindow } from "./advance.js";
 import { defaultParameters } from "./parameters.js";
+import { frozenOf } from "./setting.js";
 import { type StepShape, stepShapes } from "./step-shape.js";
+import { EACH, TABLE_LIST } from "./tables/table.js";
 
 export interface RunOrder {
   readonly window: WindowRef;
@@ -16,6 +20,16 @@ export interface RunOrder {
   /** Absent: those of the window's last run, or else the defaults. */
   readonly parameters?: Parameters;
   readonly allowFewer?: boolean;
+  /** Incremental steps that have succeeded take the rows that came since, where a rerun repeats their range. */
+  readonly anew?: boolean;
+}
+
+/** What the step's last run recorded that does not hold for this one. */
+function leftBehind(step: QueuedStep | undefined, { anew }: RunOrder, now: Instant): Partial<QueuedStep> {
+  // A person has decided that it did not take effect.
+  if (step?.state === "unknown") return { intent: null };
+  if (!anew || step?.mode !== "incremental" || !step.result || step.intent) return {};
+  return { result: null, engineData: { table: frozenOf(step).table, ingestedAt: now } };
 }
 
 /** Records a run and queues its steps. Gives the window's id. */
@@ -34,17 +48,24 @@ export async function enqueueRun(moment: Moment, pipeline: Pipeline, order: RunO
     createdAt: now,
   });
 
-  const recorded = earlier ? await store.steps.of(windowId) : [];
-  const shapes = new Map<string, StepShape>([...recorded, ...stepShapes(pipeline)].map((step) => [step.name, step]));
-  const chosen = order.steps ?? [...shapes.keys()];
-  for (const { name, position, role, mode, needs, connections } of chosen.flatMap((each) => shapes.get(each) ?? [])) {
+  const recorded = new Map((earlier ? await store.steps.of(windowId) : []).map((step) => [step.name, step]));
+  const shapes = new Map<string, StepShape>(recorded);
+  for (const shape of stepShapes(pipeline, parameters)) shapes.set(shape.name, shape);
+  const chosen = new Set(order.steps ?? shapes.keys());
+  const list = recorded.get(TABLE_LIST);
+  const onlyRepairs = order.steps !== null && Boolean(list?.result);
+  // The list is read again first, since the repair may have been to a table's entry.
+  if ([...chosen].some((name) => shapes.get(name)?.group === EACH) && list?.state !== "running") chosen.add(TABLE_LIST);
+  for (const shape of [...chosen].flatMap((name) => shapes.get(name) ?? [])) {
+    const { name, position, role, mode, needs, group, connections, variant } = shape;
     await store.steps.save({
-      ...{ name, position, role, mode, needs, connections },
+      ...{ name, position, role, mode, needs, group, connections, variant },
+      ...leftBehind(recorded.get(name), order, now),
+      ...(role === "bookkeeping" && { engineData: { onlyRepairs } }),
       windowId,
       runId: run.id,
       pipeline: pipeline.name,
       address: window.address,
-      variant: JSON.stringify(parameters),
       state: "waiting",
       ready: needs.length === 0,
       priority,

@@ -1,87 +1,107 @@
-import { createHash } from "node:crypto";
-import type { Config, Pipeline } from "../config/config.js";
-import type { Connection } from "../config/schema/connections.js";
-import type { Step } from "../config/schema/steps.js";
-import { evaluateParts, evaluateText } from "../expressions/evaluate.js";
-import { evaluatePath } from "../expressions/path.js";
-import { runScope } from "../expressions/scope.js";
+import type { CopyStep } from "../config/schema/steps.js";
+import { evaluate, evaluateParts, evaluateText, type Scope } from "../expressions/evaluate.js";
 import type { QueuedStep } from "../ledger/tables.js";
-import type { Instant } from "../model/clock.js";
-import type { RunRecord, WindowRecord } from "../model/records.js";
+import { ProblemError } from "../model/problem.js";
+import type { Json } from "../model/template.js";
+import { incrementFileName } from "./increments/file-name.js";
+import { connectionNamed, type Frozen, frozenOf, loadIdOf, pathIn, type Setting, scopeOf } from "./setting.js";
+import { itemOf } from "./tables/table.js";
+import type { MappingSpec } from "./worker/job.js";
 import type { Job } from "./worker/operations.js";
 
-/** What a step's first attempt settles for all that follow. */
-export interface Frozen {
-  readonly ingestedAt: Instant;
-  readonly path?: string;
-  /** The `to.path` that `path` came from. */
-  readonly template?: string;
-}
-
-export interface JobInput {
-  readonly config: Config;
-  readonly pipeline: Pipeline;
-  readonly definition: Step;
-  readonly window: WindowRecord;
-  readonly run: RunRecord;
-  readonly step: QueuedStep;
-  /** When the window first began to run. */
-  readonly ingestedAt: Instant;
+export interface CopyOrder {
+  readonly name: string;
+  readonly definition: CopyStep;
+  readonly frozen: Frozen;
+  /** Something is, or may be, published under the frozen path. */
+  readonly published?: boolean;
   readonly attemptId: string;
 }
 
-/** Derived, not drawn, so that a load is recognised even by a Rowcall that has lost its state. */
-function loadIdOf({ pipeline, start, end, event }: WindowRecord, step: string): string {
-  return createHash("sha256")
-    .update(JSON.stringify([pipeline, start, end, event, step]))
-    .digest("hex")
-    .slice(0, 32);
+export function orderOf(step: QueuedStep, definition: CopyStep, attemptId: string): CopyOrder {
+  return {
+    name: step.name,
+    definition,
+    frozen: frozenOf(step),
+    published: Boolean(step.result ?? step.intent),
+    attemptId,
+  };
 }
 
-export function buildJob(input: JobInput): { readonly job: Job; readonly frozen: Frozen } {
-  const { config, pipeline, definition, window, run, step, attemptId } = input;
-  const { from, to } = definition;
-  const earlier = step.engineData as Frozen | null;
-  const ingestedAt = earlier?.ingestedAt ?? input.ingestedAt;
-  const { timezone } = pipeline.schedule;
-  const loadId = loadIdOf(window, step.name);
-  const scope = runScope({
-    pipeline: pipeline.name,
-    runId: loadIdOf(window, ""),
-    window,
-    timezone,
-    parameters: run.parameters,
-    ingestedAt,
-    now: ingestedAt,
+export const targetOf = (connection: string, path: string): string => `${connection}:${path}`;
+
+/** The part of a load id that ends an increment's file name. */
+export const tagOf = (loadId: string): string => loadId.slice(0, 8);
+
+function mappingOf({ mapping }: CopyStep, setting: Setting, scope: Scope): MappingSpec | undefined {
+  if (mapping === undefined) return undefined;
+  const { connection, path, type, value } = Object(mapping) as Readonly<Record<string, Json>>;
+  if (typeof connection === "string")
+    return { connection: connectionNamed(setting.config, connection), path: pathIn(String(path), setting, scope) };
+  // Within a translator nothing is evaluated: `@id` is a column's name.
+  const written = type === "Expression" ? String(value) : mapping;
+  const translator = typeof written === "string" ? evaluate(written, scope) : written;
+  return translator === null || translator === "" ? undefined : { translator };
+}
+
+function copyScope(
+  setting: Setting,
+  { name, definition, frozen: { table, increment } }: CopyOrder,
+  loadId: string,
+): Scope {
+  if (!table && !definition.watermark) return scopeOf(setting);
+  const item = itemOf(table ?? { name });
+  if (!increment) return scopeOf(setting, item);
+  return scopeOf(setting, {
+    ...item,
+    fileName: incrementFileName(String(item.fileName), increment.range, tagOf(loadId)),
   });
+}
+
+export function buildJob(setting: Setting, order: CopyOrder): { readonly job: Job; readonly frozen: Frozen } {
+  const { config, pipeline, window, ingestedAt } = setting;
+  const { name, definition, frozen: earlier, attemptId } = order;
+  const { from, to } = definition;
+  const { table, increment } = earlier;
+  if (table?.fault) throw new ProblemError(table.fault);
+  const loadId = loadIdOf(
+    setting,
+    name,
+    ...(increment ? [increment.revision, increment.range.after, increment.range.upTo] : []),
+  );
+  const scope = copyScope(setting, order, loadId);
   const evaluated = <Value>(
     template: string | undefined,
-    by: (text: string, within: typeof scope) => Value,
+    by: (text: string, within: Scope) => Value,
   ): Value | undefined => (template === undefined ? undefined : by(template, scope));
-  const connection = (name: string): Connection => config.connections.get(name) as Connection;
+  const path = (template: string): string => pathIn(template, setting, scope);
 
   // A corrected path takes effect as long as nothing can have been published under the old one.
-  const keepsPath = earlier?.path !== undefined && (earlier.template === to.path || step.result || step.intent);
-  const frozen: Frozen = keepsPath
-    ? earlier
-    : { ingestedAt, path: evaluated(to.path, evaluatePath), template: to.path };
+  const keepsPath = earlier.path !== undefined && order.published;
+  const frozen: Frozen = keepsPath ? earlier : { ...earlier, ingestedAt, path: evaluated(to.path, path) };
   const job: Job = {
     loadId,
     attemptId,
     window: { start: window.start, end: window.end },
-    timezone,
+    timezone: pipeline.schedule.timezone,
     countBy: definition.countBy ?? pipeline.countBy,
+    rejects: from.rejects && {
+      connection: connectionNamed(config, from.rejects.connection),
+      path: path(from.rejects.path),
+    },
+    mapping: mappingOf(definition, setting, scope),
     from: {
       ...from,
-      connection: connection(from.connection),
+      connection: connectionNamed(config, from.connection),
       container: evaluated(from.container, evaluateText),
       table: evaluated(from.table, evaluateText),
-      path: evaluated(from.path, evaluatePath),
+      path: evaluated(from.path, path),
       query: evaluated(from.query, evaluateParts),
+      range: increment?.range,
     },
     to: {
       ...to,
-      connection: connection(to.connection),
+      connection: connectionNamed(config, to.connection),
       table: evaluated(to.table, evaluateText),
       path: to.path === undefined ? undefined : frozen.path,
     },

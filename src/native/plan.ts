@@ -1,14 +1,15 @@
 import type { Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
+import { type Instant, MINUTE } from "../model/clock.js";
 import type { Order, Plan, PlanItem, WindowRef } from "../model/engine.js";
 import { nearest } from "../model/nearest.js";
 import { checkParameters } from "../model/parameters.js";
 import { fail, type Problem, problem } from "../model/problem.js";
 import { isActive, needsRepair } from "../model/status.js";
 import { lastDueWindows, previousFiring } from "../windows/schedule.js";
-import { isNeededBy } from "./advance.js";
-import { defaultParameters } from "./parameters.js";
+import { aliasesOf } from "./advance.js";
+import { declaredParameters } from "./parameters.js";
 import { stepShapes } from "./step-shape.js";
 import { isOutdated } from "./supersede.js";
 
@@ -17,29 +18,40 @@ type OrderOf<Kind extends Order["kind"]> = Extract<Order, { kind: Kind }>;
 /** A problem says why the window is left alone. Undefined: there is simply nothing to do there. */
 type Verdict = PlanItem | Problem | undefined;
 
+const isBlocked = (step: QueuedStep): boolean => step.error?.code === "step-blocked";
+
 /** The named steps, with the failed ones that they need and the ones that they blocked. */
 function withRelatives(named: readonly QueuedStep[], steps: readonly QueuedStep[]): QueuedStep[] {
   const broken = steps.filter((step) => needsRepair(step.state));
   const chosen = new Set(named);
-  for (const step of chosen) for (const other of broken) if (isNeededBy(other, step)) chosen.add(other);
-  for (const step of chosen) {
-    for (const other of broken) if (other.state === "cancelled" && isNeededBy(step, other)) chosen.add(other);
+  // By name, not by step: a thousand tables share one need and one alias.
+  const needed = new Set(named.flatMap((step) => step.needs));
+  for (const name of needed) {
+    for (const other of broken.filter((step) => aliasesOf(step).includes(name))) {
+      chosen.add(other);
+      for (const further of other.needs) needed.add(further);
+    }
+  }
+  const running = new Set([...chosen].flatMap(aliasesOf));
+  const waitedFor = new Set(broken.flatMap((step) => step.needs));
+  for (const name of running) {
+    if (!waitedFor.has(name)) continue;
+    for (const other of broken.filter((step) => step.state === "cancelled" && step.needs.includes(name))) {
+      chosen.add(other);
+      for (const alias of aliasesOf(other)) running.add(alias);
+    }
   }
   return steps.filter((step) => chosen.has(step));
 }
 
 async function planFirstRun(moment: Moment, pipeline: Pipeline, window: WindowRef): Promise<Verdict> {
-  const place = {
-    pipeline: pipeline.name,
-    address: window.address,
-    variant: JSON.stringify(defaultParameters(pipeline)),
-  };
-  for (const shape of stepShapes(pipeline).filter(({ mode }) => mode !== null)) {
+  const place = { pipeline: pipeline.name, address: window.address };
+  const copies = stepShapes(pipeline).filter(({ mode, role }) => mode !== null || role === "bookkeeping");
+  for (const shape of copies) {
     if (!(await isOutdated(moment, pipeline, { ...place, ...shape })))
       return { window, steps: null, repairOnly: false };
   }
-  const copiesNothing = stepShapes(pipeline).every(({ mode }) => mode === null);
-  return copiesNothing ? { window, steps: null, repairOnly: false } : problem("snapshot-outdated", {});
+  return copies.length === 0 ? { window, steps: null, repairOnly: false } : problem("snapshot-outdated", {});
 }
 
 async function planRepeat(
@@ -56,9 +68,12 @@ async function planRepeat(
     fail("step-unknown", { pipeline: pipeline.name, step: name, nearest: nearest(name, known) ?? null });
   }
   const active = steps.some((step) => isActive(step.state));
-  const wanted = steps.filter(
-    (step) => (names.length === 0 || names.includes(step.name)) && (needsRepair(step.state) || (order.all && !active)),
-  );
+  // What may have taken effect is repeated only by name, or with --all.
+  const isWanted = ({ name, state }: QueuedStep): boolean =>
+    needsRepair(state) || (order.all && !active) || (state === "unknown" && names.includes(name));
+  const wanted = steps.filter((step) => (names.length === 0 || names.includes(step.name)) && isWanted(step));
+  const unclear = steps.find((step) => step.state === "unknown" && !wanted.includes(step));
+  if (unclear && wanted.every(isBlocked)) return problem("action-unclear", { step: unclear.name });
   if (wanted.length === 0) {
     if (!active) return undefined;
     return order.kind === "backfill"
@@ -66,8 +81,11 @@ async function planRepeat(
       : problem("already-running", {});
   }
   const current: QueuedStep[] = [];
-  for (const step of withRelatives(wanted, steps)) if (!(await isOutdated(moment, pipeline, step))) current.push(step);
-  if (current.every((step) => step.error?.code === "step-blocked")) return problem("snapshot-outdated", {});
+  const related = withRelatives(wanted, steps);
+  for (const step of related) if (!(await isOutdated(moment, pipeline, step))) current.push(step);
+  const isIdle = (step: QueuedStep): boolean =>
+    isBlocked(step) || (step.role === "bookkeeping" && step.result !== null);
+  if (current.length < related.length && current.every(isIdle)) return problem("snapshot-outdated", {});
   const whole = order.all && names.length === 0 && current.length === steps.length;
   return {
     window,
@@ -76,11 +94,16 @@ async function planRepeat(
   };
 }
 
+/** No two runs share an address, so that one is always the later. */
+export function nextAddress(latest: Instant | undefined, now: Instant): Instant {
+  return latest !== undefined && latest >= now && latest < now + MINUTE ? latest + 1 : now;
+}
+
 /** A tumbling pipeline copies whole windows, so "now" means its latest one. */
 async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">): Promise<[WindowRef, Verdict]> {
   const { store, now } = moment;
   const { schedule, name } = pipeline;
-  const parameters = checkParameters(name, pipeline.parameters, order.parameters);
+  const parameters = checkParameters(name, declaredParameters(pipeline), order.parameters);
   const run = (window: WindowRef): [WindowRef, Verdict] => [
     window,
     { window, steps: null, repairOnly: false, parameters },
@@ -96,14 +119,20 @@ async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">
   return record && isActive(record.status) ? [window, problem("already-running", {})] : run(window);
 }
 
-/** A step that is committing is left to finish. One that stopped for holding fewer rows is called off too. */
-export function isCancellable(step: QueuedStep): boolean {
-  if (step.state === "failed") return step.error?.code === "fewer-rows";
-  return step.state === "waiting" || (step.state === "running" && !step.intent);
+/**
+ * A step that is committing is left to finish. One that stopped for holding fewer rows is called off too.
+ * Where nothing is under way, cancelling says that an action of unknown outcome did take effect.
+ */
+export function cancellable(steps: readonly QueuedStep[]): QueuedStep[] {
+  const active = steps.some((step) => isActive(step.state));
+  return steps.filter(({ state, error, intent }) => {
+    if (state === "failed") return error?.code === "fewer-rows";
+    return state === "waiting" || (state === "running" && !intent) || (state === "unknown" && !active);
+  });
 }
 
 async function planCancel({ store }: Moment, window: WindowRef): Promise<Verdict> {
-  const steps = window.id === undefined ? [] : (await store.steps.of(window.id)).filter(isCancellable);
+  const steps = window.id === undefined ? [] : cancellable(await store.steps.of(window.id));
   return steps.length > 0 ? { window, steps: steps.map((step) => step.name), repairOnly: false } : undefined;
 }
 

@@ -5,11 +5,16 @@ import { type Problem, problem } from "../model/problem.js";
 import type { AttemptRecord } from "../model/records.js";
 import { redact } from "../model/redact.js";
 import type { StepResult } from "../model/result.js";
-import { advanceWindow } from "./advance.js";
+import { isUnclear } from "./actions/action-job.js";
+import { moveWatermark } from "./increments/move.js";
 import { definitionOf } from "./step-shape.js";
-import { supersedeEarlier } from "./supersede.js";
+import { afterStep } from "./supersede.js";
 
 const MAX_RETRY_WAIT = HOUR;
+
+function unclear({ name }: QueuedStep): Partial<QueuedStep> {
+  return { state: "unknown", error: problem("action-unclear", { step: name }, "unknown"), blame: null };
+}
 
 async function endAttempt(
   moment: Moment,
@@ -22,14 +27,18 @@ async function endAttempt(
   await store.steps.addAttempt({ ...attempt, stepId: step.id, runId: step.runId, startedAt, endedAt: now });
   const ended = { attempts: step.attempts + 1, ready: false, leaseToken: null, leaseUntil: null, endedAt: now };
   await store.steps.update(step.id, { ...ended, ...changes });
-  await advanceWindow(moment, step.windowId);
+  await afterStep(moment, step, changes.state ?? step.state);
 }
 
-export async function recordSuccess(moment: Moment, step: QueuedStep, measured: StepResult): Promise<void> {
+export async function recordSuccess(
+  moment: Moment,
+  step: QueuedStep,
+  { ties, ...measured }: StepResult,
+): Promise<void> {
   const result = { ...measured, warnings: measured.warnings?.map((warning) => redact(warning, moment.config.secrets)) };
   const changes = { state: "succeeded", result, error: null, blame: null, intent: null } as const;
+  await moveWatermark(moment, step, ties);
   await endAttempt(moment, step, { outcome: "succeeded", result }, changes);
-  await supersedeEarlier(moment, step);
 }
 
 /** Transient trouble is tried again, each wait twice the last. The intent stays: the commit may have gone through. */
@@ -37,7 +46,9 @@ export async function recordFailure(moment: Moment, step: QueuedStep, cause: Pro
   const { config, now } = moment;
   const error = redact(cause, config.secrets);
   const pipeline = config.settingsOf(step.pipeline);
-  const retry = definitionOf(step, pipeline)?.retry ?? pipeline.retry;
+  const definition = definitionOf(config, step);
+  if (isUnclear(step, definition)) return endAttempt(moment, step, { outcome: "failed", error }, unclear(step));
+  const retry = definition?.retry ?? pipeline.retry;
   const next: Partial<QueuedStep> =
     error.class === "transient" && step.tries < retry.count
       ? {
@@ -52,14 +63,16 @@ export async function recordFailure(moment: Moment, step: QueuedStep, cause: Pro
 
 /** Its process died, stalled or was stopped. That is not the step's fault, so it spends no retry. */
 export function recordLoss(moment: Moment, step: QueuedStep): Promise<void> {
-  return endAttempt(moment, step, { outcome: "lost" }, { state: "waiting", ready: true });
+  const again = { state: "waiting", ready: true } as const;
+  const next = isUnclear(step, definitionOf(moment.config, step)) ? unclear(step) : again;
+  return endAttempt(moment, step, { outcome: "lost" }, next);
 }
 
 /** Calling off a repeat leaves the step as good as its published output. */
 export async function recordCancellation(moment: Moment, step: QueuedStep): Promise<void> {
   const changes: Partial<QueuedStep> =
-    step.result && !step.intent
-      ? { state: "succeeded", error: null }
+    step.state === "unknown" || (step.result && !step.intent)
+      ? { state: "succeeded", error: null, intent: null }
       : { state: "cancelled", error: problem("step-cancelled", {}) };
   if (step.state === "running") return endAttempt(moment, step, { outcome: "cancelled" }, changes);
   await moment.store.steps.update(step.id, { ...changes, ready: false, endedAt: moment.now });

@@ -5,10 +5,11 @@ import type { QueuedStep } from "../ledger/tables.js";
 import { type Instant, SECOND } from "../model/clock.js";
 import type { Work } from "../model/engine.js";
 import { ProblemError, problem, problemOf } from "../model/problem.js";
-import { attempt } from "./attempt.js";
+import { attempt, type Ending } from "./attempt.js";
 import { type Claim, claimSteps, LEASE } from "./claim.js";
-import { recordFailure, recordLoss, recordSuccess } from "./record.js";
-import { WorkerPool } from "./worker/pool.js";
+import { LeaseLost } from "./publish.js";
+import { recordFailure, recordLoss } from "./record.js";
+import { affinityOf, WorkerPool } from "./worker/pool.js";
 
 const STOPPING = Symbol("stopping");
 
@@ -17,8 +18,6 @@ interface Active {
   readonly controller: AbortController;
   readonly ended: Promise<void>;
 }
-
-type Ending = (moment: Moment, step: QueuedStep) => Promise<void>;
 
 /** Claims steps, runs their attempts in worker processes, keeps their leases and records how they end. */
 export class Runner {
@@ -101,17 +100,13 @@ export class Runner {
 
   private async run(claim: Claim, signal: AbortSignal): Promise<Ending> {
     const progress = (rows: number): void => void this.rowsRead.set(claim.token, rows);
-    const source = claim.job.from.connection;
-    // The RU budget is kept in one process's memory.
-    const affinity = source.type === "cosmos" && source.maxRuPerSecond ? source.name : undefined;
+    const source = claim.job?.from.connection;
+    const affinity = affinityOf(source);
     try {
-      const result = await this.pool.use(
-        (worker) => attempt(this.context, claim, worker, { signal, progress }),
-        affinity,
-      );
-      return result ? (moment, step) => recordSuccess(moment, step, result) : recordLoss;
+      const control = { signal, progress };
+      return await this.pool.use((worker) => attempt({ context: this.context, claim, worker, control }), affinity);
     } catch (error) {
-      if (signal.reason === STOPPING) return recordLoss;
+      if (signal.reason === STOPPING || error instanceof LeaseLost) return recordLoss;
       return (moment, step) => recordFailure(moment, step, problemOf(signal.reason ?? error));
     }
   }

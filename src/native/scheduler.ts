@@ -2,7 +2,7 @@ import type { Pipeline } from "../config/config.js";
 import type { Context, Moment } from "../ledger/context.js";
 import type { Instant } from "../model/clock.js";
 import { problem } from "../model/problem.js";
-import { LIVE } from "../model/records.js";
+import { LIVE, type Parameters } from "../model/records.js";
 import { ROWCALL } from "../model/request.js";
 import { isTimed, type TimedSchedule } from "../model/schedule.js";
 import type { Window } from "../model/window.js";
@@ -31,7 +31,12 @@ async function reportSkipped(
   );
 }
 
-async function enqueueAll(moment: Moment, pipeline: Pipeline, windows: readonly Window[]): Promise<void> {
+export async function enqueueAll(
+  moment: Moment,
+  pipeline: Pipeline,
+  windows: readonly Window[],
+  parameters: readonly Parameters[] = [],
+): Promise<void> {
   const { store, now } = moment;
   const range = (): string => rangeLabel(windows[0] as Window, windows.at(-1) as Window, pipeline.schedule.timezone);
   const request =
@@ -47,8 +52,9 @@ async function enqueueAll(moment: Moment, pipeline: Pipeline, windows: readonly 
         })
       : undefined;
   const ids: number[] = [];
-  for (const window of windows) {
-    ids.push(await enqueueRun(moment, pipeline, { window, steps: null, priority: LIVE, requestId: request?.id }));
+  for (const [index, window] of windows.entries()) {
+    const order = { window, steps: null, priority: LIVE, requestId: request?.id, parameters: parameters[index] };
+    ids.push(await enqueueRun(moment, pipeline, order));
   }
   if (request) await store.requests.follow(request.id, ids);
 }

@@ -1,35 +1,100 @@
 import type { Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
+import type { Instant } from "../model/clock.js";
 import { isTimed } from "../model/schedule.js";
+import { isActive } from "../model/status.js";
 import { lastDueWindows } from "../windows/schedule.js";
-import { advanceWindow, isNeededBy } from "./advance.js";
+import { advanceWindow, aliasesOf } from "./advance.js";
+import { EACH } from "./tables/table.js";
 
-/** A snapshot is of the source as it is now, so it belongs to the newest window alone. */
-export async function isOutdated(
-  { store, now }: Moment,
-  { schedule }: Pipeline,
-  step: Pick<QueuedStep, "pipeline" | "name" | "address" | "variant" | "mode">,
-): Promise<boolean> {
-  if (step.mode !== "snapshot") return false;
+type Placed = Pick<QueuedStep, "pipeline" | "name" | "address" | "variant" | "mode" | "role"> & Partial<QueuedStep>;
+
+/** A snapshot or an increment is of the source as it is now, whichever window it runs for. */
+export const followsSource = ({ mode }: Pick<QueuedStep, "mode">): boolean =>
+  mode === "snapshot" || mode === "incremental";
+
+export function isBehind({ schedule }: Pipeline, address: Instant, now: Instant): boolean {
   const [newest] = isTimed(schedule) ? lastDueWindows(schedule, now, 1) : [];
-  return (newest?.address ?? -Infinity) > step.address || (await store.steps.newestAfter(step)) !== undefined;
+  return (newest?.address ?? -Infinity) > address;
 }
 
-/** A snapshot that succeeded makes its failures in earlier windows moot, and frees what they blocked. */
-export async function supersedeEarlier(moment: Moment, step: QueuedStep): Promise<void> {
+/** Such a step belongs to the newest window alone, so missed windows collapse into one. */
+export async function isOutdated({ store, now }: Moment, pipeline: Pipeline, step: Placed): Promise<boolean> {
+  // A list that was once read is read again for the tables that rerun, and each of them is judged by itself.
+  if (!followsSource(step) || (step.role === "bookkeeping" && step.result)) return false;
+  const isIncrement = step.mode === "incremental";
+  if (isIncrement && step.intent) return false;
+  // An increment that failed can be repaired until a later window takes it over.
+  if (!(isIncrement && step.attempts) && isBehind(pipeline, step.address, now)) return true;
+  return (await store.steps.newestAfter(step)) !== undefined;
+}
+
+/** Once no table has anything to show, neither has their list. Gives whether the tables have all ended. */
+async function endList({ store }: Moment, windowId: number): Promise<boolean> {
+  const outline = await store.steps.outline(windowId, EACH);
+  const list = outline.find(({ role }) => role === "bookkeeping");
+  const tables = outline.filter(({ group }) => group === EACH);
+  if (list?.state !== "succeeded") return false;
+  if (tables.every(({ state }) => state === "superseded")) await store.steps.update(list.id, { state: "superseded" });
+  return !tables.some(({ state }) => isActive(state));
+}
+
+/** Drops steps of one window, and frees what they blocked. */
+async function supersede(moment: Moment, windowId: number, moot: readonly QueuedStep[]): Promise<void> {
   const { store } = moment;
-  if (step.mode !== "snapshot") return;
-  for (const earlier of await store.steps.unrepairedBefore(step)) {
-    const blocked = (await store.steps.of(earlier.windowId, ["cancelled"])).filter(
-      (other) => other.error?.code === "step-blocked",
-    );
-    await store.steps.update(earlier.id, { state: "superseded", error: null });
-    // They wait again, so that each is judged afresh by all that it needs.
-    const freed = [earlier];
-    for (const cause of freed)
-      freed.push(...blocked.filter((other) => isNeededBy(cause, other) && !freed.includes(other)));
-    for (const { id } of freed.slice(1)) await store.steps.update(id, { state: "waiting", ready: false, error: null });
-    await advanceWindow(moment, earlier.windowId);
+  for (const { id } of moot) await store.steps.update(id, { state: "superseded", ready: false, error: null });
+  await endList(moment, windowId);
+  await unblock(moment, windowId, moot);
+  await advanceWindow(moment, windowId);
+}
+
+/** They wait again, so that each is judged afresh by all that it needs. */
+async function unblock({ store }: Moment, windowId: number, causes: readonly QueuedStep[]): Promise<void> {
+  const blocked = new Set(
+    (await store.steps.of(windowId, ["cancelled"])).filter(({ error }) => error?.code === "step-blocked"),
+  );
+  for (let freed = causes; freed.length > 0; ) {
+    const names = new Set(freed.flatMap(aliasesOf));
+    freed = [...blocked].filter(({ needs }) => needs.some((name) => names.has(name)));
+    for (const step of freed) {
+      blocked.delete(step);
+      await store.steps.update(step.id, { state: "waiting", ready: false, error: null });
+    }
   }
+}
+
+/** A table that succeeded, or that has left the list, makes its failures in earlier windows moot. */
+async function supersedeEarlierTables(moment: Moment, { pipeline, address, windowId }: QueuedStep): Promise<void> {
+  const { store } = moment;
+  const unfinished = await store.windows.withStatus(["failed", "cancelled", "unknown", "running", "waiting"], pipeline);
+  const windows = unfinished.filter((window) => window.address < address);
+  if (windows.length === 0) return;
+  const steps = await store.steps.of(windowId);
+  const tables = new Map(steps.filter(({ group }) => group === EACH).map((step) => [step.name, step]));
+  const list = steps.find(({ role }) => role === "bookkeeping");
+  if (list?.state !== "succeeded") return;
+  const allFollowSource = [...tables.values()].every(followsSource);
+  for (const window of windows) {
+    const earlier = await store.steps.of(window.id);
+    const isSameList = earlier.some(({ role, variant }) => role === "bookkeeping" && variant === list.variant);
+    const moot = earlier.filter((step) => {
+      if (step.state !== "failed" && step.state !== "cancelled") return false;
+      if (step.role === "bookkeeping") return isSameList && allFollowSource;
+      if (step.group !== EACH || !followsSource(step)) return false;
+      const later = tables.get(step.name);
+      return later ? later.state === "succeeded" && later.variant === step.variant : isSameList;
+    });
+    if (moot.length > 0) await supersede(moment, window.id, moot);
+  }
+}
+
+/** Follows the end of a step. Tables are dealt with together after the last, or a thousand would take quadratic time. */
+export async function afterStep(moment: Moment, step: QueuedStep, state: QueuedStep["state"]): Promise<void> {
+  const isOfList = aliasesOf(step).includes(EACH);
+  if (isOfList && (await endList(moment, step.windowId))) await supersedeEarlierTables(moment, step);
+  await advanceWindow(moment, step.windowId);
+  if (isOfList || state !== "succeeded" || !followsSource(step)) return;
+  for (const earlier of await moment.store.steps.unrepairedBefore(step))
+    await supersede(moment, earlier.windowId, [earlier]);
 }

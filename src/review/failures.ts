@@ -16,7 +16,8 @@ export const failures: WindowCheck = {
     if (!run || window.status === "succeeded" || window.status === "superseded") return [];
     const drafts: FindingDraft[] = [];
     if (run.error || run.state === "unknown") drafts.push(failure(run, null, run.error));
-    for (const step of await store.steps.of(window.id, ["failed"])) {
+    for (const step of await store.steps.of(window.id, ["failed", "unknown"])) {
+      if (step.state === "unknown" && !step.error) continue;
       drafts.push(failure(step.runId === run.id ? run : await store.runs.get(step.runId), step.name, step.error));
     }
 

@@ -1,6 +1,7 @@
 import { checks } from "./checks.js";
 import { cli } from "./cli.js";
 import { common } from "./common.js";
+import { doctor } from "./doctor.js";
 import { factory } from "./factory.js";
 import { help } from "./help.js";
 import { incident } from "./incident.js";
@@ -16,6 +17,7 @@ export const en = {
   cli,
   common,
   factory,
+  doctor,
   help,
   incident,
   oncall,

@@ -2,6 +2,7 @@ import type { Text } from "../en/index.js";
 import { checks } from "./checks.js";
 import { cli } from "./cli.js";
 import { common } from "./common.js";
+import { doctor } from "./doctor.js";
 import { factory } from "./factory.js";
 import { help } from "./help.js";
 import { incident } from "./incident.js";
@@ -17,6 +18,7 @@ export const ja: Text = {
   cli,
   common,
   factory,
+  doctor,
   help,
   incident,
   oncall,

@@ -19,7 +19,7 @@ export const addresses: Rule = ({ config, report }) => {
       if (mistake) report(path, mistake);
     }
     // These hold the user's own data, whatever its keys are called.
-    return !(path.length > 2 && ["parameters", "body", "headers", "arguments", "mapping"].includes(key));
+    return !(path.length > 2 && ["parameters", "body", "headers", "arguments", "mapping", "values"].includes(key));
   });
   if (state.includes("://") && !POSTGRES.test(state)) report(["state"], "Must be a file's path or a postgres:// URL.");
 };

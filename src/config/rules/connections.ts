@@ -8,8 +8,8 @@ import { walk } from "./walk.js";
 
 type Type = Connection["type"];
 
-const FILES: readonly Type[] = ["adls", "blob", "local"];
-const DATABASES: readonly Type[] = ["postgres", "mssql", "sqlite"];
+export const FILES: readonly Type[] = ["adls", "blob", "local"];
+export const DATABASES: readonly Type[] = ["postgres", "mssql", "sqlite"];
 
 /** The types that can serve, by the key under which a connection is named. */
 const ROLES = new Map<PropertyKey | undefined, readonly Type[]>([
@@ -18,6 +18,7 @@ const ROLES = new Map<PropertyKey | undefined, readonly Type[]>([
   ["count", ["cosmos", ...FILES, ...DATABASES]],
   ["mapping", FILES],
   ["onFile", FILES],
+  ["tables", FILES],
   ["sql", DATABASES],
   ["controlTable", DATABASES],
   ["databricks", ["databricks"]],

@@ -31,13 +31,25 @@ export const expressions: Rule = ({ config, report, namesAt, isSound }) => {
         : undefined;
     walk(pipeline, at, (value, path) => {
       const inside = path.slice(path[2] === "steps" ? 4 : 3);
-      const isTemplate = inside.some((key) => TEMPLATE_KEYS.has(key)) || inside.at(-1) === "mapping";
-      const mistake = typeof value === "string" && value.includes("@") && isTemplate && mistakeIn(value, known);
+      const isTemplate =
+        (inside.some((key) => TEMPLATE_KEYS.has(key)) && !inside.slice(0, -2).includes("mapping")) ||
+        inside.at(-1) === "mapping";
+      const mistake =
+        typeof value === "string" &&
+        value.includes("@") &&
+        !isBound(value, inside) &&
+        isTemplate &&
+        mistakeIn(value, known);
       if (mistake) report(path, mistake);
-      return path.length < 3 || path[2] === "steps" || path[2] === "each";
+      return path.length < 3 || ["steps", "each", "tables"].includes(String(path[2]));
     });
   }
 };
+
+/** A procedure's argument may be a bound of the window, as in a statement. */
+function isBound(text: string, inside: readonly PropertyKey[]): boolean {
+  return inside.includes("arguments") && /^@window(Start|End)$/.test(text);
+}
 
 function mistakeIn(text: string, known: readonly string[] | undefined): string | undefined {
   try {

@@ -1,5 +1,6 @@
 import { advise } from "../advice.js";
 import type { Pipeline } from "../config.js";
+import type { Path } from "../mistake.js";
 import type { Rule } from "./rule.js";
 
 export const needs: Rule = ({ config, report, namesAt }) => {
@@ -7,16 +8,19 @@ export const needs: Rule = ({ config, report, namesAt }) => {
     const at = ["pipelines", pipeline.name, "steps"];
     const group = namesAt(["pipelines", pipeline.name]).includes("each") ? ["each"] : [];
     const known = new Set([...Object.keys(pipeline.steps), ...namesAt(at), ...group]);
-    for (const [name, step] of Object.entries(pipeline.steps)) {
+    const steps: Pipeline["steps"] = { ...pipeline.steps, ...(pipeline.each && { each: pipeline.each }) };
+    const placeOf = (name: string): Path =>
+      steps[name] === pipeline.each ? ["pipelines", pipeline.name, name] : [...at, name];
+    for (const [name, step] of Object.entries(steps)) {
       for (const [index, needed] of step.needs.entries()) {
         if (!known.has(needed))
-          report([...at, name, "needs", index], `There is no step "${needed}". ${advise(needed, [...known])}`);
+          report([...placeOf(name), "needs", index], `There is no step "${needed}". ${advise(needed, [...known])}`);
       }
     }
-    const cycle = cycleIn(pipeline.steps);
+    const cycle = cycleIn(steps);
     if (cycle)
       report(
-        [...at, cycle[0] as string, "needs"],
+        [...placeOf(cycle[0] as string), "needs"],
         `These steps wait for each other: ${cycle.join(" → ")}. Remove one link.`,
       );
   }

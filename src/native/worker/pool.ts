@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import type { Connection } from "../../config/schema/connections.js";
 import { MINUTE } from "../../model/clock.js";
 import { WorkerProcess } from "./process.js";
 import { sweepSpools } from "./spool.js";
@@ -11,6 +12,11 @@ interface Member {
   readonly affinities: Set<string>;
   jobs: number;
   retirement?: NodeJS.Timeout;
+}
+
+/** The RU budget is kept in one process's memory. */
+export function affinityOf(source: Connection | undefined): string | undefined {
+  return source?.type === "cosmos" && source.maxRuPerSecond ? source.name : undefined;
 }
 
 /** Worker processes, started when needed and stopped when idle. Each runs several jobs at once. */

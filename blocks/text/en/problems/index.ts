@@ -5,6 +5,7 @@ import { checkProblems } from "./checks.js";
 import { commandProblems } from "./commands.js";
 import { conversionProblems } from "./conversion.js";
 import { databaseProblems } from "./databases.js";
+import { doctorProblems } from "./doctor.js";
 import { expressionProblems } from "./expressions.js";
 import { factoryProblems } from "./factories.js";
 import { incidentProblems } from "./incidents.js";
@@ -21,6 +22,7 @@ export const problems: Explainers<ProblemParams> = {
   ...commandProblems,
   ...conversionProblems,
   ...databaseProblems,
+  ...doctorProblems,
   ...expressionProblems,
   ...incidentProblems,
   ...replayProblems,

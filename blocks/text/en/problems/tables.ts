@@ -1,0 +1,122 @@
+import type { TableProblems } from "../../../../src/model/problems/tables.js";
+import type { Explainers } from "../../explanation.js";
+import { number } from "../../numbers.js";
+
+const meant = (nearest: string | null): string => (nearest ? `Did you mean ${nearest}? ` : "");
+
+export const tableProblems: Explainers<TableProblems> = {
+  "tables-none": ({ source }) => ({
+    cause: `${source} gives no table to copy.`,
+    fix: "Check its names, patterns and enabled flags, then rerun.",
+  }),
+  "tables-too-many": ({ limit }) => ({
+    cause: `The list has more than ${number(limit)} tables.`,
+    fix: "Split it over several pipelines.",
+  }),
+  "tables-unreadable": ({ source, fault }) => ({
+    cause: {
+      "not-json": `${source} is not valid JSON.`,
+      "not-a-list": `${source} does not hold a list.`,
+      "no-name": `No entry of ${source} names a table.`,
+    }[fault],
+    fix: "It must be a list in which each entry is a table's name, or has `name` or `SourceObjectSettings`.",
+  }),
+  "tables-owner-needed": ({ table, owners }) => ({
+    cause: `The rows of ${table} belong to several copy tasks: ${owners.join(", ")}.`,
+    fix: "Set `controlTable.owner` to the one that this pipeline replaces.",
+  }),
+  "tables-share-output": ({ first, second, output }) => ({
+    cause: `${first} and ${second} would both replace ${output}. Nothing was copied.`,
+    fix: "Put @{item().name} in `each.to`, and rerun.",
+  }),
+  "tables-gone": ({ tables, count }) => ({
+    cause: `No longer in the list, and not copied: ${tables.join(", ")}${count > tables.length ? ` and ${number(count - tables.length)} more` : ""}.`,
+    fix: "If that is not meant, check the list and the login's rights. Watermarks are kept.",
+  }),
+  "table-pattern-unmatched": ({ pattern }) => ({
+    cause: `${pattern} matches no table.`,
+    fix: "Check the pattern, and that the login may read those tables.",
+  }),
+  "table-name-taken": ({ name }) => ({
+    cause: `Two tables, or a table and a step, are called ${name}.`,
+    fix: "Give one another `name`, and put its table in `table`.",
+  }),
+  "table-setting-invalid": ({ setting }) => ({
+    cause: `This table's entry in the list has no usable ${setting}.`,
+    fix: "Correct the entry. A rerun reads the list again.",
+  }),
+  "table-connection-unknown": ({ name, nearest }) => ({
+    cause: `This table's entry names the connection ${name}, which is not configured.`,
+    fix: `${meant(nearest)}Correct the entry or add it under \`connections\`, then rerun.`,
+  }),
+  "increment-would-overwrite": ({ path }) => ({
+    cause: `${path} already exists, and the new rows would have replaced it. Nothing was written.`,
+    fix: "Put @{item().fileName} in `to.path`, which differs for each increment, and rerun.",
+  }),
+  "watermark-of-another": ({ pipeline, step, was, now }) => ({
+    cause: `The watermark of ${step} was taken from ${was}, but the step now reads ${now}.`,
+    fix: `Say where to go on from with \`watermark ${pipeline} ${step} VALUE\`, or copy everything again with --reset. Then rerun.`,
+  }),
+  "watermark-unknown": ({ pipeline, step, nearest }) => ({
+    cause: `${pipeline} has no incremental step ${step}.`,
+    fix: `${meant(nearest)}A table from a pattern, a file or a control table is known after the first run.`,
+  }),
+  "watermark-invalid": ({ value, example }) => ({
+    cause: `${value} is not a value that this watermark can take.`,
+    fix: `Write it like ${example}.`,
+  }),
+  "watermark-in-use": ({ step }) => ({
+    cause: `${step} is being copied.`,
+    fix: "Set its watermark once it has ended.",
+  }),
+  "write-back-failed": ({ table }) => ({
+    cause: `The rows were copied, but the watermark in ${table} was not updated.`,
+    fix: "Rowcall goes by its own watermark, and the next run writes it again.",
+  }),
+  "action-unclear": ({ step }) => ({
+    cause: "The step was sent but no answer came, so it may have taken effect. It was not repeated.",
+    fix: `Look where it runs. If it did not take effect, rerun with --step ${step}. If it did, cancel this window to mark it done.`,
+  }),
+  "count-failed": () => ({
+    cause: "The step succeeded but its `count` did not, so the rows are unknown.",
+    fix: "Check `count.query`.",
+  }),
+  "count-unreadable": () => ({
+    cause: "The count query did not give whole numbers.",
+    fix: "Select a value and a count in each row, or one count alone.",
+  }),
+  "request-invalid": ({ part }) => ({
+    cause: `The request's ${part === "url" ? "address" : "headers"} cannot be sent.`,
+    fix:
+      part === "url"
+        ? "Write https:// and the host in `url` itself. A value can be only one name within it, and not . or ..."
+        : "A header takes no line break and only Latin-1 characters.",
+  }),
+  "request-failed": ({ host, status, detail }) => ({
+    cause: `${host} ${status === null ? "did not answer" : `answered ${status}`}${detail && ` (${detail})`}.`,
+    fix:
+      status === 401 || status === 403
+        ? "Check the token and its rights, then rerun."
+        : "Check the address and the service, then rerun.",
+  }),
+  "job-failed": ({ job, state, detail, url }) => ({
+    cause: `Databricks job ${job} ended as ${state}${detail && `: ${detail}`}`,
+    fix: `See ${url || "the job's runs"}. A rerun starts a new run.`,
+  }),
+  "files-already-there": ({ pipeline, count, example, command }) => ({
+    cause: `${pipeline} now watches for files. Those already there (${number(count)}) start nothing until they change.`,
+    fix: `To run one: ${command} run ${pipeline} file=${JSON.stringify(example)}. To run all, set \`schedule.start\` to before they were written.`,
+  }),
+  "files-unseen": ({ pipeline, connection }) => ({
+    cause: `${pipeline} cannot list the files of ${connection}, so new ones start nothing.`,
+    fix: "Run `rowcall doctor`. Files that arrive meanwhile are run once it can list them again.",
+  }),
+  "files-too-many": ({ path, limit }) => ({
+    cause: `${path} matches more than ${number(limit)} files.`,
+    fix: "Narrow the pattern, or move old files away.",
+  }),
+  "peek-needs-step": ({ steps }) => ({
+    cause: steps.length > 0 ? "The pipeline has several copies." : "The pipeline copies nothing.",
+    fix: steps.length > 0 ? `Choose one with --step: ${steps.join(", ")}.` : "Name a pipeline with a copy step.",
+  }),
+};

@@ -1,0 +1,26 @@
+import type { Db, SeenFile } from "./tables.js";
+
+/** The version of each watched file that has been dealt with. */
+export class SeenFiles {
+  constructor(private readonly db: Db) {}
+
+  of(pipeline: string): Promise<SeenFile[]> {
+    return this.within(pipeline).execute();
+  }
+
+  get(pipeline: string, path: string): Promise<SeenFile | undefined> {
+    return this.within(pipeline).where("path", "=", path).executeTakeFirst();
+  }
+
+  async save(file: SeenFile): Promise<void> {
+    await this.db
+      .insertInto("seenFiles")
+      .values(file)
+      .onConflict((conflict) => conflict.columns(["pipeline", "path"]).doUpdateSet(file))
+      .execute();
+  }
+
+  private within(pipeline: string) {
+    return this.db.selectFrom("seenFiles").selectAll().where("pipeline", "=", pipeline);
+  }
+}

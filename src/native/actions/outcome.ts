@@ -1,0 +1,11 @@
+import type { Problem } from "../../model/problem.js";
+
+/** What an action is known to have come to. When that is not known, sending it throws. */
+export type Outcome = { readonly output: string | null } | { readonly failed: Problem };
+
+/** An action that has all it needs, and has changed nothing yet. */
+export interface Prepared {
+  /** `receipt` stays the same until an outcome is known. */
+  send(receipt: string, signal: AbortSignal): Promise<Outcome>;
+  close?(): Promise<void>;
+}

@@ -1,0 +1,99 @@
+import type { Moment } from "../../ledger/context.js";
+import type { NewStep } from "../../ledger/steps.js";
+import type { QueuedStep } from "../../ledger/tables.js";
+import { fail, type Problem, ProblemError, problem } from "../../model/problem.js";
+import type { StepResult } from "../../model/result.js";
+import { buildJob } from "../job.js";
+import { frozenOf, type Setting } from "../setting.js";
+import { tableShape } from "../step-shape.js";
+import { followsSource, isBehind } from "../supersede.js";
+import type { TableList } from "./read-list.js";
+import { EACH, type ListedTable, TABLE_LIST, tableStep } from "./table.js";
+
+const NAMES_SHOWN = 10;
+
+/** The place that the table's copy replaces. Tables may share one that they append to or upsert into. */
+function replacedBy(setting: Setting, table: ListedTable): string | undefined {
+  const definition = tableStep(setting.config, setting.pipeline, table);
+  try {
+    const { to, from } = buildJob(setting, { name: table.name, definition, frozen: { table }, attemptId: "" }).job;
+    const replaces = to.mode === "replace" || to.mode === "window" || (!to.mode && !to.key && from.windowBy);
+    const place = to.path ?? (replaces ? to.table : undefined);
+    return place && `${to.connection.name}:${place}`;
+  } catch (error) {
+    // Its own step will fail with this.
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
+
+export function refuseClashes(setting: Setting, tables: readonly ListedTable[]): void {
+  const names = new Set([EACH, TABLE_LIST, ...Object.keys(setting.pipeline.steps)]);
+  const writers = new Map<string, string>();
+  for (const table of tables) {
+    if (names.has(table.name)) fail("table-name-taken", { name: table.name });
+    names.add(table.name);
+    const output = replacedBy(setting, table);
+    if (output === undefined) continue;
+    const first = writers.get(output);
+    if (first !== undefined) fail("tables-share-output", { first, second: table.name, output });
+    writers.set(output, table.name);
+  }
+}
+
+/** Says once that tables have left the list: a dropped table or a lost grant must not pass quietly. */
+async function noteDepartures({ store }: Moment, list: QueuedStep, names: readonly string[]): Promise<Problem[]> {
+  const key = `tables:${list.pipeline}`;
+  const before = await store.marks.get<{ variant: string; names: string[] }>(key);
+  await store.marks.set(key, { variant: list.variant, names });
+  const present = new Set(names);
+  const gone = before?.variant === list.variant ? before.names.filter((name) => !present.has(name)) : [];
+  return gone.length > 0 ? [problem("tables-gone", { tables: gone.slice(0, NAMES_SHOWN), count: gone.length })] : [];
+}
+
+/**
+ * Adds a step for each table. On a rerun it gives the waiting ones their entries as they are now,
+ * so that correcting the list repairs them.
+ */
+export async function recordTables(
+  moment: Moment,
+  list: QueuedStep,
+  { pipeline, parameters }: Setting,
+  { tables, warnings }: TableList,
+): Promise<StepResult> {
+  const { config, store, now } = moment;
+  const { windowId, runId, address, priority } = list;
+  const recorded = new Map(
+    (await store.steps.of(windowId)).filter(({ group }) => group === EACH).map((step) => [step.name, step]),
+  );
+  const addsTables = !frozenOf(list).onlyRepairs;
+  const behind = isBehind(pipeline, address, now);
+  const firstPosition = -tables.length;
+  const added: NewStep[] = [];
+  for (const [index, table] of tables.entries()) {
+    const shape = { ...tableShape(config, pipeline, parameters, table), position: firstPosition + index };
+    const step = recorded.get(table.name);
+    recorded.delete(table.name);
+    if (step?.state === "waiting") {
+      // What may be published stays what it was.
+      const kept = step.intent ? { mode: step.mode, variant: step.variant } : {};
+      await store.steps.update(step.id, { ...shape, ...kept, engineData: { ...frozenOf(step), table } });
+    } else if (!step && addsTables && !(behind && followsSource(shape))) {
+      const place = { windowId, runId, address, priority, pipeline: pipeline.name };
+      added.push({ ...shape, ...place, state: "waiting", ready: true, engineData: { table } });
+    }
+  }
+  await store.steps.addAll(added);
+  for (const { id, state, result } of recorded.values()) {
+    if (state === "waiting")
+      await store.steps.update(id, { state: result ? "succeeded" : "superseded", ready: false, error: null });
+  }
+  const departures = behind
+    ? []
+    : await noteDepartures(
+        moment,
+        list,
+        tables.map(({ name }) => name),
+      );
+  return { rows: null, counts: null, warnings: [...warnings, ...departures] };
+}
