@@ -8,6 +8,13 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   cosmos: async () => (await import("./cosmos/benchmarks.js")).toGzip,
   "cosmos-partitions": async () => (await import("./cosmos/benchmarks.js")).slowPartitions,
   "cosmos-ru-cap": async () => (await import("./cosmos/benchmarks.js")).ruCap,
+  "csv-to-postgres": async () => (await import("./tables/benchmarks.js")).csvToPostgres,
+  "postgres-to-gzip": async () => (await import("./tables/benchmarks.js")).postgresToGzip,
+  "csv-to-parquet": async () => (await import("./tables/benchmarks.js")).csvToParquet,
+  "small-tables": async () => (await import("./tables/benchmarks.js")).smallTables,
+  "adf-cost": async () => (await import("./adf.js")).cost,
+  "adf-latency": async () => (await import("./adf.js")).latency,
+  judging: async () => (await import("./judging.js")).judging,
   "volume-check": async () => (await import("./volume-check.js")).judgingWithAge,
 };
 

@@ -25,7 +25,7 @@ const STEP_ORDER: readonly StepRecord["state"][] = [
 export const NOT_COMPARED: Pick<WindowView, "previous" | "volume"> = {};
 const MAX_NEW_VALUES = 10;
 
-function headline(window: WindowView, { text }: Voice): string {
+export function headline(window: WindowView, { text }: Voice): string {
   const { pipeline, label, status, rows, findings } = window;
   const flagged = status === "succeeded" && findings.some((finding) => finding.severity === "severe");
   const outcome = status === "succeeded" && rows !== null ? text.common.rows(rows) : text.common.status[status];

@@ -1,6 +1,7 @@
 import { lateness } from "../checks/lateness.js";
 import type { Moment } from "../ledger/context.js";
 import { HOUR, type Instant, MINUTE } from "../model/clock.js";
+import { type Watch, watchKey } from "../model/factory.js";
 import type { Finding } from "../model/finding.js";
 import { problem } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
@@ -18,18 +19,20 @@ const MAX_AT_ONCE = 50;
 /** No trigger and no poll is more punctual than this. */
 const LEAST_DEADLINE = MINUTE;
 const MARK = "deadlines";
+/** Stands where a factory's name would. */
+const NATIVE = "";
 
 interface Checked {
-  /** By factory, with "" for the native engine: deadlines up to here have been looked at. */
+  /** By factory: deadlines up to here have been looked at. */
   readonly through: [factory: string, at: Instant][];
-  /** When each pipeline was last seen to be paused or stopped. What fell due by then was not expected. */
+  /** When each pipeline was last seen to be paused. What fell due by then was not expected. */
   readonly halted: [pipeline: string, at: Instant][];
 }
 
-/** The windows whose deadline came after `from` and before now, oldest first. */
-function overdue(schedule: TimedSchedule, deadline: number, from: Instant, now: Instant): Window[] {
+/** The windows whose deadline came from `from` until just before `until`, oldest first. */
+function overdue(schedule: TimedSchedule, deadline: number, from: Instant, until: Instant): Window[] {
   const last = (count: number): Window[] =>
-    lastDueWindows(schedule, now - deadline - 1, count).filter(({ end }) => end + schedule.delay + deadline >= from);
+    lastDueWindows(schedule, until - deadline - 1, count).filter(({ end }) => end + schedule.delay + deadline >= from);
   const two = last(2);
   return two.length < 2 ? two : last(MAX_AT_ONCE);
 }
@@ -61,7 +64,7 @@ async function raise(moment: Moment, pipeline: KnownPipeline, window: WindowReco
   const late = lateness({ dueAt, started: window.status !== "missing", finished: false }, deadline, now);
   const scope = { windowId: window.id, pipeline: pipeline.name, factory: pipeline.factory };
   const standing = await store.findings.standing(scope);
-  if (!late || standing.some(({ kind }) => kind === "failure" || kind === "blocked")) return;
+  if (!late || standing.some(({ kind }) => kind === "failure" || kind === "vanished")) return;
 
   // Windows that are late one after another are one piece of news.
   const [previous] = await store.windows.latest(pipeline.name, 1, { before: window.address });
@@ -77,31 +80,39 @@ function deadlineOf({ engine, settings: { checks } }: KnownPipeline): number | u
   return engine === "adf" && checks.sensitivity !== "off" ? BEGIN_WITHIN : undefined;
 }
 
-/** Raises the windows whose deadline has passed since the last look, or since `watchingSince` if there was none. */
+/** Up to when the ledger is known to be complete, for each factory that is in sight and for the native engine. */
+async function horizons({ config, store, now }: Moment, alerts: readonly Finding[]): Promise<Map<string, Instant>> {
+  const known = new Map([[NATIVE, now]]);
+  for (const name of Object.keys(config.factories)) {
+    const polledAt = (await store.marks.get<Watch>(watchKey(name)))?.polledAt;
+    if (polledAt && !alerts.some(({ kind, factory }) => kind === "blind" && factory === name))
+      known.set(name, polledAt);
+  }
+  return known;
+}
+
+/**
+ * Raises the windows whose deadline has passed since the last look, or since `watchingSince` if there was none.
+ * A factory that is out of sight is judged, for all that time, once it is seen again.
+ */
 export async function checkDeadlines(moment: Moment, watchingSince: Instant): Promise<void> {
-  const { config, store, now } = moment;
+  const { store, now } = moment;
   const checked = await store.marks.get<Checked>(MARK);
   const [through, halted] = [new Map(checked?.through), new Map(checked?.halted)];
   const alerts = await store.findings.severe();
-  const having = (kind: Finding["kind"], key: "factory" | "pipeline") =>
-    new Set(alerts.flatMap((finding) => (finding.kind === kind ? (finding[key] ?? []) : [])));
-  const [blind, stopped] = [having("blind", "factory"), having("stopped-trigger", "pipeline")];
+  const blocked = new Set(alerts.filter(({ kind }) => kind === "blocked").map(({ pipeline }) => pipeline));
+  const known = await horizons(moment, alerts);
 
   for (const pipeline of await knownPipelines(moment)) {
     const { name, schedule, factory, knownSince } = pipeline;
-    const deadline = deadlineOf(pipeline);
-    if (deadline === undefined || !isTimed(schedule) || blind.has(factory ?? "")) continue;
-    if (pipeline.paused || stopped.has(name)) halted.set(name, now);
+    const [deadline, until] = [deadlineOf(pipeline), known.get(factory ?? NATIVE)];
+    if (deadline === undefined || until === undefined || !isTimed(schedule) || blocked.has(name)) continue;
+    if (pipeline.paused) halted.set(name, now);
     const expectedAfter = Math.max(halted.get(name) ?? -Infinity, knownSince ?? -Infinity);
-    for (const window of overdue(schedule, deadline, through.get(factory ?? "") ?? watchingSince, now)) {
+    for (const window of overdue(schedule, deadline, through.get(factory ?? NATIVE) ?? watchingSince, until)) {
       const record = window.end + schedule.delay > expectedAfter && (await lateRecord(moment, pipeline, window));
       if (record) await raise(moment, pipeline, record, deadline);
     }
   }
-  // A factory that is out of sight is judged, for all that time, once it is seen again.
-  const looked = ["", ...Object.keys(config.factories)].map((factory): [string, Instant] => [
-    factory,
-    blind.has(factory) ? (through.get(factory) ?? watchingSince) : now,
-  ]);
-  await store.marks.set(MARK, { through: looked, halted: [...halted] } satisfies Checked);
+  await store.marks.set(MARK, { through: [...new Map([...through, ...known])], halted: [...halted] } satisfies Checked);
 }

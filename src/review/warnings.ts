@@ -1,6 +1,7 @@
 import type { FindingDraft } from "../model/finding.js";
 import { isActive } from "../model/status.js";
 import type { WindowCheck } from "./check.js";
+import { isAboutSkipping } from "./skipped-rows.js";
 
 /**
  * Trouble that a step reported without failing. It alerts when the step found no rows, which must never pass quietly.
@@ -11,15 +12,17 @@ export const warnings: WindowCheck = {
   async judge(_moment, { window, steps }) {
     if (isActive(window.status)) return undefined;
     return (await steps()).flatMap(({ name, result }) =>
-      (result?.warnings ?? []).map(
-        (problem): FindingDraft => ({
-          kind: "warning",
-          severity: result?.rows === 0 ? "severe" : "mild",
-          step: name,
-          value: problem.code,
-          problem,
-        }),
-      ),
+      (result?.warnings ?? [])
+        .filter((warning) => !isAboutSkipping(warning))
+        .map(
+          (problem): FindingDraft => ({
+            kind: "warning",
+            severity: result?.rows === 0 ? "severe" : "mild",
+            step: name,
+            value: problem.code,
+            problem,
+          }),
+        ),
     );
   },
 };

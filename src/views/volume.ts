@@ -52,6 +52,7 @@ export async function describeVolume(moment: Moment, pipeline: KnownPipeline, wi
     usual: usualOf(judgements),
     learning: isOn && judgements.length > 0 && judgements.every(({ learning }) => learning),
     newValues: [...new Set(judgements.flatMap(({ data }) => data.newValues))],
+    marked: judgements.some(({ data }) => data.marked.length > 0),
     trend: worst && flagged && (await trendOf(moment, pipeline, flagged, worst)),
   };
 }

@@ -17,6 +17,8 @@ export interface VolumeView {
   readonly usual: Figures | null;
   readonly learning: boolean;
   readonly newValues: readonly string[];
+  /** A person marked one of its counts as expected. */
+  readonly marked: boolean;
   readonly trend?: Trend;
 }
 
