@@ -1,9 +1,11 @@
+import type { Finding } from "../src/model/finding.js";
 import { type Page, pageOf } from "../src/model/page.js";
 import type { IncidentDetails, IncidentEntry, WindowDetails, WindowPlace } from "../src/model/views/details.js";
 import { type Cause, causeOf } from "./causes.js";
 import type { Doc, Line, Part } from "./doc.js";
+import { markButton } from "./flags.js";
 import { actions, ICONS, note, someOf, time, WARNING } from "./format.js";
-import { clip, head } from "./render/plain.js";
+import { clip, head, oneLine } from "./render/plain.js";
 import { windowRepair } from "./repair.js";
 import { openButton, pager, pageTitle } from "./screen.js";
 import type { Voice } from "./voice.js";
@@ -61,7 +63,7 @@ export function presentWindowDetails({ window, place, past, hasSiblings }: Windo
     return section(listed, page, [{ ...table, rows: page.items }]);
   };
 
-  const asCauses = (findings: typeof past): Cause[] => findings.map((finding) => causeOf(finding, window));
+  const asCauses = (findings: readonly Finding[]): Cause[] => findings.map((finding) => causeOf(finding, window));
   // While a step is being rerun it has no error, and only its finding still says what went wrong.
   const causes = [...causesOf(window), ...asCauses(window.findings)];
   const errors = pageOf(passagesOf(causes, asCauses(past), voice), place.errors, PASSAGES_A_PAGE);
@@ -72,7 +74,11 @@ export function presentWindowDetails({ window, place, past, hasSiblings }: Windo
     parts: [
       { kind: "text", lines: [[{ bold: summary }]] },
       ...smallPrint(window, voice),
-      ...actions([...back, ...windowRepair(window, voice).buttons]),
+      ...actions([
+        ...back,
+        ...windowRepair(window, voice).buttons,
+        ...markButton(window.label, window.findings, voice),
+      ]),
       ...section(
         "errors",
         errors,
@@ -82,6 +88,10 @@ export function presentWindowDetails({ window, place, past, hasSiblings }: Windo
       ...tableSection("values", windowCounts(window, voice, ROWS_A_PAGE)[0]),
     ],
   };
+}
+
+export function causeHint({ step, problem }: Finding, voice: Voice): string {
+  return clip(oneLine(`${step ? `${step}: ` : ""}${voice.explain(problem).cause}`), LONGEST_HINT);
 }
 
 function entryParts({ window, findings }: IncidentEntry, { incident, entries }: IncidentDetails, voice: Voice): Part[] {
@@ -97,10 +107,11 @@ function entryParts({ window, findings }: IncidentEntry, { incident, entries }: 
   const icon = status === "succeeded" && open.length > 0 ? WARNING : ICONS[status];
   const from = { incident: incident.id, page: entries.index };
   const button = openButton(voice.text.screens.open, { kind: "window", window: window.id as number, from });
-  const hint = clip(`${first.step ? `${first.step}: ` : ""}${voice.explain(first.problem).cause}`, LONGEST_HINT);
   return [
     { kind: "entry", text: `${icon} ${pipeline} ${label}: ${voice.text.common.status[status]}`, button },
-    ...(open.length > 0 ? note(hint, open.length > 1 && voice.text.common.more(open.length - 1)) : []),
+    ...(open.length > 0
+      ? note(causeHint(first, voice), open.length > 1 && voice.text.common.more(open.length - 1))
+      : []),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { IncidentView } from "../src/model/views/incident.js";
 import type { Doc, Input, Part } from "./doc.js";
 import { note } from "./format.js";
-import { presentIncident } from "./incident.js";
+import { incidentHeadline } from "./incident-state.js";
 import { type BackfillEntries, openButton } from "./screen.js";
 import type { Voice } from "./voice.js";
 
@@ -36,7 +36,7 @@ export function withWayBack(doc: Doc, entries: BackfillEntries, { text }: Voice)
 }
 
 function about(view: IncidentView, voice: Voice): Part {
-  return { kind: "text", lines: [[{ bold: presentIncident(view, voice).summary }]] };
+  return { kind: "text", lines: [[{ bold: incidentHeadline(view, voice) }]] };
 }
 
 export function presentMuteForm(view: IncidentView, voice: Voice): Doc {

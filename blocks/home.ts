@@ -1,10 +1,12 @@
 import type { HomeView, PipelineTile } from "../src/model/views/home.js";
 import type { IncidentView } from "../src/model/views/incident.js";
 import { progressBar } from "./batch.js";
+import { causeHint } from "./details.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { actions, commandButton, ICONS, note, time, WARNING } from "./format.js";
 import { legend, squares } from "./grid.js";
-import { presentIncident } from "./incident.js";
+import { incidentButtons } from "./incident-buttons.js";
+import { findingsOf, incidentHeadline, stateLines } from "./incident-state.js";
 import { incidentsVerdict } from "./menu.js";
 import { homeButton, openButton, pager, pageTitle } from "./screen.js";
 import { say, type Voice } from "./voice.js";
@@ -17,10 +19,15 @@ function verdict({ incidents, general, unwell, known }: HomeView, voice: Voice):
   return known > 0 ? `${ICONS.succeeded} ${status.allWell(known)}` : status.noPipelines;
 }
 
-/** The alert's opening lines and its buttons. The rest is one click away, under Details. */
+/** What happened and what has been done. The rest is one click away, under Details. */
 function incidentParts(view: IncidentView, voice: Voice): Part[] {
-  const { parts } = presentIncident(view, voice);
-  return [...parts.slice(0, 1), ...parts.filter(({ kind }) => kind === "actions")];
+  const causes = findingsOf(view)
+    .slice(0, 1)
+    .map((finding) => [causeHint(finding, voice)]);
+  return [
+    { kind: "text", lines: [[{ bold: incidentHeadline(view, voice) }], ...causes, ...stateLines(view, voice)] },
+    ...actions(incidentButtons(view, voice)),
+  ];
 }
 
 function incidentSection({ incidents, place }: HomeView, voice: Voice): Part[] {

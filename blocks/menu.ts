@@ -2,7 +2,7 @@ import type { Page } from "../src/model/page.js";
 import type { IncidentView } from "../src/model/views/incident.js";
 import type { Doc, Part } from "./doc.js";
 import { actions, commandButton, ICONS, note, WARNING } from "./format.js";
-import { presentIncident } from "./incident.js";
+import { incidentHeadline } from "./incident-state.js";
 import { openButton, pager, pageTitle } from "./screen.js";
 import type { Voice } from "./voice.js";
 
@@ -13,7 +13,7 @@ export function incidentsVerdict({ total }: Page<IncidentView>, { text: { screen
 function entriesOf({ items }: Page<IncidentView>, voice: Voice): Part[] {
   return items.map((view) => ({
     kind: "entry",
-    text: presentIncident(view, voice).summary,
+    text: incidentHeadline(view, voice),
     button: openButton(voice.text.screens.details, { kind: "incident", incident: view.incident.id }),
   }));
 }

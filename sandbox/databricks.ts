@@ -32,11 +32,13 @@ type Answer = readonly [status: number, body: object] | undefined;
 
 const refusal = (status: number, code: string, message: string): Answer => [status, { error_code: code, message }];
 
-/** The two calls of the Jobs API that start a job and follow its run. A run is pending when first asked about. */
+const noSuchJob = (job: number): Answer => refusal(400, "INVALID_PARAMETER_VALUE", `Job ${job} does not exist.`);
+
+/** The calls of the Jobs API that read and start a job and follow its run. A run is pending when first asked about. */
 export async function startDatabricks(jobs: readonly number[]): Promise<Databricks> {
   function runNow(order: RunOrder): Answer {
     const { job_id: job, idempotency_token: token } = order;
-    if (!jobs.includes(job)) return refusal(400, "INVALID_PARAMETER_VALUE", `Job ${job} does not exist.`);
+    if (!jobs.includes(job)) return noSuchJob(job);
     if ((token?.length ?? 0) > MAX_IDEMPOTENCY_TOKEN_LENGTH)
       return refusal(400, "INVALID_PARAMETER_VALUE", "The token is too long.");
     const known = workspace.runs.findIndex((run) => token !== undefined && run.idempotency_token === token) + 1;
@@ -67,6 +69,9 @@ export async function startDatabricks(jobs: readonly number[]): Promise<Databric
     if (request.method === "POST" && pathname === "/api/2.2/jobs/run-now")
       return runNow((await json(request)) as RunOrder);
     if (pathname === "/api/2.2/jobs/runs/get") return describe(Number(searchParams.get("run_id")));
+    if (pathname === "/api/2.2/jobs/list") return [200, { jobs: jobs.map((job_id) => ({ job_id })) }];
+    const job = Number(searchParams.get("job_id"));
+    if (pathname === "/api/2.2/jobs/get") return jobs.includes(job) ? [200, { job_id: job }] : noSuchJob(job);
     return refusal(404, "ENDPOINT_NOT_FOUND", "No such API.");
   }
 

@@ -23,7 +23,8 @@ const ALLOWED: Readonly<Record<string, readonly string[]>> = {
   review: [...FOUNDATIONS, "blocks", "checks", "ledger", "views"],
   commands: [...FOUNDATIONS, "blocks", "checks", "ledger", "views"],
   slack: ADAPTER,
-  cli: [...ADAPTER, "app", "checks"],
+  doctor: [...FOUNDATIONS, "blocks", "connectors", "ledger", "adf", "views", "slack", "src/native/actions/databricks"],
+  cli: [...ADAPTER, "app", "doctor", "checks"],
   app: [
     ...FOUNDATIONS,
     "blocks",

@@ -5,6 +5,7 @@ import { DAY, type Instant, SECOND } from "../model/clock.js";
 import type { Parameters } from "../model/records.js";
 import type { Json } from "../model/template.js";
 import type { Period } from "../model/window.js";
+import type { Permission } from "./permissions.js";
 import { AdfError, refusalOf } from "./refusal.js";
 import {
   type ActivityRun,
@@ -39,8 +40,12 @@ interface CallOptions {
 type Call = (client: DataFactoryManagementClient, options: CallOptions) => Promise<unknown>;
 type Listed = "pipelines" | "triggers" | "datasets" | "integrationRuntimes";
 
-export function runUrl({ subscription, resourceGroup, name }: Factory, runId: string): string {
-  const id = `/subscriptions/${subscription}/resourceGroups/${resourceGroup}/providers/Microsoft.DataFactory/factories/${name}`;
+function resourceId({ subscription, resourceGroup, name }: Factory): string {
+  return `/subscriptions/${subscription}/resourceGroups/${resourceGroup}/providers/Microsoft.DataFactory/factories/${name}`;
+}
+
+export function runUrl(factory: Factory, runId: string): string {
+  const id = resourceId(factory);
   return `https://adf.azure.com/en/monitoring/pipelineruns/${encodeURIComponent(runId)}?factory=${encodeURIComponent(id)}`;
 }
 
@@ -127,6 +132,31 @@ export class FactoryApi {
   async switchTrigger(name: string, on: boolean): Promise<void> {
     const method = on ? "beginStartAndWait" : "beginStopAndWait";
     await this.send((client, options) => client.triggers[method](...this.place, name, options));
+  }
+
+  /** What the identity's roles allow here. The SDK has no call for it, so it goes through the SDK's pipeline alone. */
+  async permissions(): Promise<Permission[]> {
+    const { createPipelineRequest, RestError } = await import("@azure/core-rest-pipeline");
+    const { origin, protocol } = new URL(this.factory.endpoint ?? PUBLIC_CLOUD);
+    const pages = await this.send(async (client, { abortSignal, onResponse }) => {
+      const path = `${encodeURI(resourceId(this.factory))}/providers/Microsoft.Authorization/permissions`;
+      // A next link to another host would be sent the token.
+      for (let url = `${origin}${path}?api-version=2022-04-01`; url.startsWith(`${origin}/`); ) {
+        const request = createPipelineRequest({ url, abortSignal, allowInsecureConnection: protocol === "http:" });
+        const response = await client.sendRequest(request);
+        if (response.status !== 200) {
+          const { code, message } =
+            JSON.parse(response.bodyAsText?.startsWith("{") ? response.bodyAsText : "{}").error ?? {};
+          throw new RestError(message ?? "", { code, statusCode: response.status, response });
+        }
+        onResponse(response);
+        url = textAt(JSON.parse(response.bodyAsText ?? "{}"), "nextLink");
+      }
+    });
+    const named = (role: Json, key: string): string[] => listAt(role, key).map(String);
+    return pages
+      .flatMap((page) => listAt(page, "value"))
+      .map((role) => ({ actions: named(role, "actions"), notActions: named(role, "notActions") }));
   }
 
   private async *pages(

@@ -16,6 +16,8 @@ export interface Config extends Omit<Root, "state" | "connections" | "pipelines"
   readonly connections: ReadonlyMap<string, Connection>;
   /** The pipelines that the native engine runs. */
   readonly pipelines: ReadonlyMap<string, Pipeline>;
+  /** Every entry under `pipelines`: native, in a factory, or a pattern. */
+  readonly entries: ReadonlyMap<string, Pipeline>;
   /** Every key, password and token in the file, for redaction. */
   readonly secrets: readonly string[];
   /**

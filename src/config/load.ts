@@ -67,8 +67,7 @@ export function loadConfig({ file, env, variables: environment = process.env }: 
 
   const secrets = secretsIn({ ...root, defaults }, variables.used);
   if (log.any) throw log.toError(secrets);
-  const { entries: _entries, ...settings } = config;
-  return { ...settings, secrets, settingsOf: settingsLookup(config, layers, reading) };
+  return { ...config, secrets, settingsOf: settingsLookup(config, layers, reading) };
 }
 
 function withLayers(written: Tree, layers: Layers): Tree {

@@ -14,6 +14,7 @@ const wordsIn = (text: string): string[] =>
 /** Lower is better. Undefined when the name does not hold every word. */
 function rankOf(typed: readonly string[], name: string): number | undefined {
   const [whole, known] = [typed.join(""), wordsIn(name).join("")];
+  if (whole === "") return 0;
   if (known.startsWith(whole)) return known === whole ? 0 : 1;
   return typed.every((word) => known.includes(word)) ? 2 : undefined;
 }

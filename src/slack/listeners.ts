@@ -46,9 +46,9 @@ async function showModal(listening: Listening, clicked: Clicked, make: () => Pro
   const id =
     view?.type === "modal"
       ? view.id
-      : await openModal(client, trigger_id, voice).catch((error: unknown) =>
-          context.log.error({ error }, "could not open a modal"),
-        );
+      : await openModal(client, trigger_id, voice).catch((error: unknown) => {
+          context.log.error({ error }, "could not open a modal");
+        });
   const { notOpened } = voice.text.screens;
   if (id) await updateModal(client, id, viewOf(await make(), voice));
   else if (view) await homes.show(user.id, undefined, notOpened);

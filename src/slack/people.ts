@@ -1,4 +1,4 @@
-import type { WebClient } from "@slack/web-api";
+import type { AuthTestResponse, UsersInfoResponse, WebClient } from "@slack/web-api";
 import { type Actor, allOperators } from "../commands/authorise.js";
 import { type Context, momentOf } from "../ledger/context.js";
 import { type Instant, MINUTE } from "../model/clock.js";
@@ -7,6 +7,13 @@ import { troubleOf } from "./refusal.js";
 
 /** Someone taken out of a group loses its rights within this time. */
 const TRUST_FOR = MINUTE;
+
+export function isFullMember(user: UsersInfoResponse["user"], home: AuthTestResponse): boolean {
+  if (!user || user.deleted || user.is_restricted || user.is_ultra_restricted || user.is_stranger) return false;
+  const sameOrganisation =
+    home.enterprise_id !== undefined && user.enterprise_user?.enterprise_id === home.enterprise_id;
+  return user.team_id === home.team_id || sameOrganisation;
+}
 
 /** Says who someone is. When Slack will not say, it fails: nobody is let in on a guess. */
 export class People {
@@ -31,10 +38,7 @@ export class People {
       this.remember("auth", () => this.client.auth.test()),
       this.remember(id, () => this.client.users.info({ user: id })),
     ]);
-    if (!user || user.is_restricted || user.is_ultra_restricted || user.is_stranger) return false;
-    const sameOrganisation =
-      home.enterprise_id !== undefined && user.enterprise_user?.enterprise_id === home.enterprise_id;
-    return user.team_id === home.team_id || sameOrganisation;
+    return isFullMember(user, home);
   }
 
   /** A group that cannot be read gives no rights, and takes none from operators who are listed by name. */

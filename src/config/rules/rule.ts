@@ -1,11 +1,8 @@
-import type { Config, Pipeline } from "../config.js";
+import type { Config } from "../config.js";
 import type { Path } from "../mistake.js";
 
 /** The file's settings, less any that were reported as wrong. */
-export interface Draft extends Omit<Config, "secrets" | "settingsOf"> {
-  /** Every entry under `pipelines`: native, in a factory, or a pattern. */
-  readonly entries: ReadonlyMap<string, Pipeline>;
-}
+export type Draft = Omit<Config, "secrets" | "settingsOf">;
 
 export interface Inspection {
   readonly config: Draft;

@@ -72,7 +72,9 @@ async function serve(request: IncomingMessage, endpoint: Endpoint, context: Cont
   const { method } = endpoint;
   const parsed = parseArguments(request, await readBody(request));
   const { token, ...args } = parsed ?? {};
-  const fault = context.faults.take(method);
+  const planned = context.faults.take(method);
+  if (planned?.kind === "stall") await planned.until;
+  const fault = planned?.kind === "stall" ? undefined : planned;
   const reachesSlack = !fault || fault.kind === "refusal" || fault.kind === "drop-after-storing";
   const run = (): Fields => {
     if (fault?.kind === "refusal") refuse(fault.code);

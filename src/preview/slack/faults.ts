@@ -2,7 +2,8 @@
 export type Fault =
   | { readonly kind: "rate-limit"; readonly retryAfter: number }
   | { readonly kind: "refusal"; readonly code: string }
-  | { readonly kind: "server-error" | "drop-after-storing" | "down" };
+  | { readonly kind: "server-error" | "drop-after-storing" | "down" }
+  | { readonly kind: "stall"; readonly until: Promise<unknown> };
 
 export interface FaultTarget {
   /** A Web API method, "webhook" or "response_url". By default, whatever posts: chat.postMessage and the webhook. */
@@ -37,6 +38,16 @@ export class Faults {
   /** The request takes effect, then the connection is cut before the answer. */
   dropAfterStoring(target: FaultTarget = {}): void {
     this.#plan({ kind: "drop-after-storing" }, target);
+  }
+
+  /** The request is neither carried out nor answered until the function that this gives is called. */
+  stall(target: FaultTarget = {}): () => void {
+    let release = (): void => {};
+    const until = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    this.#plan({ kind: "stall", until }, target);
+    return release;
   }
 
   /** Any of Slack's errors, such as "restricted_action". */

@@ -2,18 +2,6 @@ import type { Context } from "../context.js";
 import type { Channel } from "../model.js";
 import { refuse } from "../refusal.js";
 
-/** Exactly those in manifest.yml. */
-export const MANIFEST_SCOPES: readonly string[] = [
-  "commands",
-  "chat:write",
-  "channels:history",
-  "groups:history",
-  "channels:read",
-  "groups:read",
-  "users:read",
-  "usergroups:read",
-];
-
 export function grantedScopes({ scopes, faults }: Context): string[] {
   return scopes.filter((scope) => !faults.missingScopes.has(scope));
 }

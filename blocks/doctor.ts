@@ -1,0 +1,41 @@
+import type { Checked } from "../src/model/views/doctor.js";
+import type { Doc, Line, Part } from "./doc.js";
+import { ICONS, WARNING } from "./format.js";
+import type { Voice } from "./voice.js";
+
+const MARKS: Readonly<Record<Checked["status"], string>> = {
+  ok: ICONS.succeeded,
+  warning: WARNING,
+  failed: ICONS.failed,
+  skipped: ICONS.missing,
+};
+
+const INDENT = "   ";
+
+function linesOf({ check, target, status, problem }: Checked, voice: Voice): Line[] {
+  const { doctor } = voice.text;
+  const title = `${MARKS[status]} ${doctor.checks[check](target ?? "").trim()}`;
+  if (!problem) return [[status === "skipped" ? `${title}: ${doctor.notReached}` : title]];
+  const { cause, fix } = voice.explain(problem);
+  return [[title], [INDENT, cause], [INDENT, { bold: fix }]];
+}
+
+/** Every check under the setting that it is about, and last, where a terminal leaves the eye, the verdict. */
+export function presentCheckup(results: readonly Checked[], voice: Voice): Doc {
+  const { doctor, common } = voice.text;
+  const count = (wanted: Checked["status"]): number => results.filter(({ status }) => status === wanted).length;
+  const summary = `${MARKS[count("failed") > 0 ? "failed" : "ok"]} ${doctor.verdict(count("failed"), results.length)}`;
+  const tally = [
+    doctor.passed(count("ok")),
+    ...(count("warning") > 0 ? [doctor.warnings(count("warning"))] : []),
+    ...(count("skipped") > 0 ? [doctor.skipped(count("skipped"))] : []),
+  ];
+  const sections = [...new Set(results.map(({ of }) => of))].map(
+    (key): Part => ({
+      kind: "text",
+      lines: [[{ bold: key }], ...results.filter(({ of }) => of === key).flatMap((each) => linesOf(each, voice))],
+    }),
+  );
+  const verdict: Part = { kind: "text", lines: [[{ bold: summary }, ` (${tally.join(common.listSeparator)})`]] };
+  return { summary, parts: [...sections, verdict] };
+}

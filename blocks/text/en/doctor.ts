@@ -1,0 +1,34 @@
+import type { CheckKind } from "../../../src/model/views/doctor.js";
+import { number } from "../numbers.js";
+import { plural } from "./common.js";
+
+const checks: Readonly<Record<CheckKind, (target: string) => string>> = {
+  state: () => "open and write",
+  connect: () => "connect",
+  read: (path) => `read ${path}`,
+  write: (folder) => `write ${folder}`,
+  container: (name) => `query ${name}`,
+  job: (id) => `read job ${id}`,
+  slack: () => "settings",
+  "bot-token": () => "bot token",
+  "app-token": () => "app-level token",
+  "signing-secret": () => "signing secret",
+  webhook: () => "webhook",
+  scopes: () => "scopes",
+  channel: (channel) => `post in ${channel}`,
+  operators: (id) => (id ? `operator ${id}` : "operators"),
+  sample: (kind) => `${kind} sample messages`,
+  factory: () => "query runs",
+  watch: () => "permissions to watch",
+  drive: () => "permissions to rerun, cancel and pause",
+};
+
+export const doctor = {
+  checks,
+  notReached: "Not tested, because of the failure above.",
+  verdict: (failed: number, total: number): string =>
+    failed > 0 ? `${number(failed)} of ${plural(total, "check")} failed` : "No check failed",
+  passed: (count: number): string => `${number(count)} passed`,
+  warnings: (count: number): string => plural(count, "warning"),
+  skipped: (count: number): string => `${number(count)} not tested`,
+};

@@ -1,0 +1,81 @@
+import type { DoctorProblems } from "../../../../src/model/problems/doctor.js";
+import type { Explainers } from "../../explanation.js";
+
+export const doctorProblems: Explainers<DoctorProblems> = {
+  "check-timed-out": ({ seconds }) => ({
+    cause: `There was no answer within ${seconds} s.`,
+    fix: "Check the address, and any firewall, private endpoint or proxy between here and there.",
+  }),
+  "root-missing": ({ connection, root }) => ({
+    cause: `There is no folder ${root}.`,
+    fix: `Create it, or correct connections.${connection}.root. A relative path starts at the configuration file.`,
+  }),
+  "no-file-yet": ({ connection, prefix }) => ({
+    cause: `${connection} can be read, but holds no file${prefix ? ` whose path begins with ${prefix}` : ""}.`,
+    fix: "If one should be there by now, check the path and its letter case.",
+  }),
+  "database-read-only": ({ connection }) => ({
+    cause: `Steps write to ${connection}, but it is read-only or its login may not write.`,
+    fix: "Connect to the primary, and grant the login CREATE TABLE, and INSERT, UPDATE and DELETE on the tables.",
+  }),
+  "database-not-made-yet": ({ path }) => ({
+    cause: `There is no ${path} yet; the first load creates it.`,
+    fix: "If it should be there already, correct the path.",
+  }),
+  "container-not-named": ({ connection }) => ({
+    cause: `No step names a container of ${connection} outright, so there is nothing to read.`,
+    fix: "Run doctor again once one does.",
+  }),
+  "slack-not-configured": () => ({
+    cause: "There are no Slack settings, so messages appear in the local preview page.",
+    fix: "To use Slack, create an app from manifest.yml and add its tokens under `slack`.",
+  }),
+  "signing-secret-untested": () => ({
+    cause: "Only a request from Slack can test it.",
+    fix: "Start `rowcall serve`, point the app's request URLs at /slack/events, and type the slash command.",
+  }),
+  "slack-rate-limited": () => ({
+    cause: "Slack asked Rowcall to slow down.",
+    fix: "Run doctor again in a minute.",
+  }),
+  "slack-scopes-missing": ({ scopes }) => ({
+    cause: `The Slack app lacks ${scopes.join(", ")}.`,
+    fix: "Add what is missing under OAuth & Permissions, Bot Token Scopes, and reinstall the app.",
+  }),
+  "channel-not-found": ({ channel }) => ({
+    cause: `The bot can see no channel ${channel}.`,
+    fix: "Check the name or ID. If the channel is private, type /invite @Rowcall in it.",
+  }),
+  "channel-not-joined": ({ channel, canPost }) => ({
+    cause: `The bot is not in ${channel}, so ${canPost ? "it may post an alert twice after an unclear send" : "it cannot post there"}.`,
+    fix: "Type /invite @Rowcall in that channel.",
+  }),
+  "channel-archived": ({ channel }) => ({
+    cause: `${channel} is archived.`,
+    fix: "Unarchive it, or name another channel in the configuration.",
+  }),
+  "operators-none": () => ({
+    cause: "No operators are listed, so nobody can rerun or change anything from Slack.",
+    fix: "Add member IDs (U…) or user group IDs (S…) to slack.operators.",
+  }),
+  "operator-unfit": ({ user }) => ({
+    cause: `${user} is not an active full member of this workspace.`,
+    fix: "Use the ID from “Copy member ID” in the person's profile. Guests and outsiders cannot be operators.",
+  }),
+  "group-unreadable": ({ group, error }) => ({
+    cause: `Slack will not list the members of ${group} (${error}).`,
+    fix: "Use the ID from “Copy group ID” on the user group's page. User groups need a paid plan.",
+  }),
+  "group-empty": ({ group }) => ({
+    cause: `The user group ${group} has no members.`,
+    fix: "Add people to it, or list them by member ID.",
+  }),
+  "sample-refused": ({ sample, detail, hasFallback }) => ({
+    cause: `Slack refuses the sample ${sample}: ${detail}`,
+    fix: `${hasFallback ? "Such messages will be sent with text tables instead. " : ""}Upgrade Rowcall, and report this if it stays.`,
+  }),
+  "azure-actions-missing": ({ factory, actions }) => ({
+    cause: `Rowcall's identity lacks these actions on ${factory}: ${actions.join(", ")}.`,
+    fix: "On the factory, assign it the role in deploy/watch-role.json or deploy/drive-role.json. That can take ten minutes to apply.",
+  }),
+};

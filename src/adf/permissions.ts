@@ -1,0 +1,24 @@
+import { createRequire } from "node:module";
+
+/** What one of the identity's roles allows on a factory. */
+export interface Permission {
+  readonly actions: readonly string[];
+  readonly notActions: readonly string[];
+}
+
+const actionsOf = (role: string): string[] => createRequire(import.meta.url)(`#deploy/${role}-role.json`).Actions;
+
+export const WATCH_ACTIONS: readonly string[] = actionsOf("watch");
+export const DRIVE_ACTIONS: readonly string[] = actionsOf("drive").filter((action) => !WATCH_ACTIONS.includes(action));
+
+function covers(patterns: readonly string[], action: string): boolean {
+  const expression = (pattern: string): string => pattern.replace(/[^\w/*]/g, "\\$&").replace(/\*+/g, ".*");
+  return patterns.some((pattern) => new RegExp(`^${expression(pattern)}$`, "i").test(action));
+}
+
+/** A role's `notActions` take away only from that role. A needed `x/*` is met by either `x/read` or `x/action`. */
+export function missingActions(needed: readonly string[], permissions: readonly Permission[]): string[] {
+  const isAllowed = (action: string): boolean =>
+    permissions.some(({ actions, notActions }) => covers(actions, action) && !covers(notActions, action));
+  return needed.filter((action) => !["read", "action"].some((verb) => isAllowed(action.replace(/\*$/, verb))));
+}

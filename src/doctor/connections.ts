@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Config } from "../config/config.js";
+import type { Connection, ConnectionOf } from "../config/schema/connections.js";
+import { fail, problem } from "../model/problem.js";
+import { type Check, OK, type Outcome, type Series, untestable, warning } from "./check.js";
+import { fileStoreChecks } from "./file-stores.js";
+import { distinct, type Use, usesIn } from "./uses.js";
+
+/** Listing partitions and reading documents are separate rights. The query returns no data. */
+async function probeContainer(connection: ConnectionOf<"cosmos">, name: string, signal: AbortSignal): Promise<Outcome> {
+  const [{ openAccount }, { listRanges, partitionPages }, { Session }] = await Promise.all([
+    import("../connectors/cosmos/account.js"),
+    import("../connectors/cosmos/partition-pages.js"),
+    import("../connectors/cosmos/session.js"),
+  ]);
+  const session = new Session(await openAccount(connection), name, signal);
+  const ranges = await listRanges(session);
+  const query = { query: "SELECT TOP 1 VALUE 1 FROM c", parameters: [] };
+  for await (const _ of partitionPages(session, ranges.slice(0, 1), query, 1)) break;
+  return OK;
+}
+
+function cosmosChecks(connection: ConnectionOf<"cosmos">, uses: readonly Use[]): Check[] {
+  const containers = distinct(uses.map(({ container }) => container)).filter((name) => !name.includes("@"));
+  if (containers.length === 0)
+    return [untestable("connect", problem("container-not-named", { connection: connection.name }))];
+  return containers.map((target) => ({
+    check: "container",
+    target,
+    run: (signal) => probeContainer(connection, target, signal),
+  }));
+}
+
+async function probeDatabase(connection: Connection, writes: boolean, signal: AbortSignal): Promise<Outcome> {
+  const { name } = connection;
+  if (connection.type === "sqlite" && writes && !existsSync(connection.path)) {
+    const [folder] = fileStoreChecks({ name, type: "local", root: dirname(connection.path) }, [
+      { connection: name, writes },
+    ]);
+    await folder?.run(signal);
+    return warning(problem("database-not-made-yet", { path: connection.path }));
+  }
+  const { withDatabase } = await import("../connectors/sql/database.js");
+  const { canWrite } = await withDatabase(connection, (database) => database.check(), signal);
+  return writes && !canWrite ? fail("database-read-only", { connection: name }) : OK;
+}
+
+/** Reads each job's settings, and starts none. */
+function databricksChecks(connection: ConnectionOf<"databricks">, uses: readonly Use[]): Check[] {
+  const get =
+    (path: string) =>
+    async (signal: AbortSignal): Promise<Outcome> => {
+      const { Workspace } = await import("../native/actions/databricks.js");
+      await new Workspace(connection).call(path, signal);
+      return OK;
+    };
+  const jobs = distinct(uses.map(({ job }) => job));
+  if (jobs.length === 0) return [{ check: "connect", run: get("list?limit=1") }];
+  return jobs.map((job) => ({ check: "job", target: String(job), run: get(`get?job_id=${job}`) }));
+}
+
+function checksOf(connection: Connection, uses: readonly Use[]): Check[] {
+  switch (connection.type) {
+    case "cosmos":
+      return cosmosChecks(connection, uses);
+    case "local":
+    case "blob":
+    case "adls":
+      return fileStoreChecks(connection, uses);
+    case "databricks":
+      return databricksChecks(connection, uses);
+    case "postgres":
+    case "mssql":
+    case "sqlite": {
+      const writes = uses.some((use) => use.writes);
+      return [{ check: writes ? "write" : "connect", run: (signal) => probeDatabase(connection, writes, signal) }];
+    }
+  }
+}
+
+export function connectionSeries(config: Config): Series[] {
+  const uses = usesIn(config);
+  return [...config.connections.values()].map((connection) => ({
+    of: `connections.${connection.name}`,
+    checks: checksOf(
+      connection,
+      uses.filter((use) => use.connection === connection.name),
+    ),
+  }));
+}

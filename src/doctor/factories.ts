@@ -1,0 +1,43 @@
+import { FactoryApi } from "../adf/api.js";
+import { DRIVE_ACTIONS, missingActions, WATCH_ACTIONS } from "../adf/permissions.js";
+import type { Config } from "../config/config.js";
+import { entraCredential } from "../connectors/azure-credential.js";
+import { type Instant, MINUTE } from "../model/clock.js";
+import { problem } from "../model/problem.js";
+import { type Check, OK, type Series } from "./check.js";
+
+/** Only reads: whether it may start or stop a run is taken from Azure's list of the identity's permissions. */
+export function factorySeries(config: Config, now: Instant): Series[] {
+  return Object.entries(config.factories).map(([key, factory]) => {
+    const api = (signal: AbortSignal): FactoryApi => new FactoryApi(key, factory, entraCredential, signal);
+    const allowed = (check: "watch" | "drive", needed: readonly string[], status: "failed" | "warning"): Check => ({
+      check,
+      async run(signal) {
+        const actions = missingActions(needed, await api(signal).permissions());
+        return actions.length > 0
+          ? { status, problem: problem("azure-actions-missing", { factory: key, actions }) }
+          : OK;
+      },
+    });
+    const query: Check = {
+      check: "factory",
+      async run(signal) {
+        for await (const _ of api(signal).pipelineRuns({ start: now - MINUTE, end: now })) break;
+        return OK;
+      },
+    };
+    const settings = [
+      config.settingsOf("*", key),
+      ...[...config.entries.values()].filter((each) => each.factory === key),
+    ];
+    const onlyWatched = settings.every(({ rerun }) => rerun === "never");
+    return {
+      of: `factories.${key}`,
+      checks: [
+        query,
+        allowed("watch", WATCH_ACTIONS, "failed"),
+        allowed("drive", DRIVE_ACTIONS, onlyWatched ? "warning" : "failed"),
+      ],
+    };
+  });
+}

@@ -1,0 +1,40 @@
+import type { Config } from "../config/config.js";
+import { walk } from "../config/rules/walk.js";
+
+/** One place where the configuration names a connection. */
+export interface Use {
+  readonly connection: string;
+  readonly writes: boolean;
+  readonly path?: string;
+  readonly container?: string;
+  readonly job?: number;
+}
+
+/** These hold users' own data, in which `connection` is just a word. */
+const FREE_FORM: readonly PropertyKey[] = ["parameters", "arguments", "values", "body", "headers"];
+
+export function usesIn({ entries }: Config): Use[] {
+  const uses: Use[] = [];
+  for (const entry of entries.values()) {
+    walk(entry, [], (value, path) => {
+      const key = path.at(-1) ?? "";
+      if (FREE_FORM.includes(key) && path.at(-2) !== "steps") return false;
+      const named = Object(value) as Partial<Use>;
+      if (typeof named.connection !== "string") return true;
+      // An entry of `tables` that names another sink keeps the path of `each`.
+      const inherited = key === "to" && path[0] === "tables" ? { path: entry.each?.to.path } : {};
+      uses.push({ ...inherited, ...named, connection: named.connection, writes: key === "to" || key === "rejects" });
+      return true;
+    });
+  }
+  return uses;
+}
+
+/** What comes before the first expression or wildcard. */
+export function fixedStart(text: string): string {
+  return text.replace(/[@*?].*/s, "");
+}
+
+export function distinct<Value>(values: readonly (Value | undefined)[]): Value[] {
+  return [...new Set(values)].filter((value) => value !== undefined);
+}
