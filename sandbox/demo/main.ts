@@ -1,0 +1,84 @@
+// Rowcall as it is shipped, against stand-ins for Cosmos DB, the lake, Data Factory and Slack.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { App } from "../../src/app/app.js";
+import { jsonLog } from "../../src/app/log.js";
+import { serve } from "../../src/app/serve.js";
+import { interruption } from "../../src/cli/shell.js";
+import { loadConfig } from "../../src/config/load.js";
+import { DAY, type Instant, MINUTE, systemClock, toIso } from "../../src/model/clock.js";
+import { startAdf } from "../adf/server.js";
+import { startCosmos } from "../cosmos/start.js";
+import { dailyCopy, FILE_SYSTEM, standInConnections } from "../daily-copy.js";
+import { startLake } from "../lake/start.js";
+import { loadDemoDocuments } from "./documents.js";
+import { addDemoFactory } from "./factory.js";
+
+const WEEKS = 4;
+
+const day = (instant: Instant): string => toIso(instant).slice(0, 10);
+const stopped = interruption();
+const now = systemClock.now();
+const yesterday = now - (now % DAY) - DAY;
+const start = yesterday - WEEKS * 7 * DAY;
+
+console.log("Starting stand-ins for Cosmos DB, Data Lake Storage and Data Factory…");
+const [cosmos, lake, adf] = await Promise.all([startCosmos(), startLake(), startAdf({ clock: systemClock })]);
+await lake.createContainer(FILE_SYSTEM);
+const addLateDocuments = loadDemoDocuments(cosmos, start, yesterday);
+
+const folder = mkdtempSync(join(tmpdir(), "rowcall-demo-"));
+const file = join(folder, "rowcall.yml");
+const daily = { schedule: { every: "1d", start: day(start) }, paused: true, countBy: "country" };
+const native = {
+  users: { ...daily, steps: { profiles: dailyCopy("profiles"), orders: dailyCopy("orders") } },
+  signups: { ...daily, steps: { signups: dailyCopy("signups") } },
+};
+
+const factory = addDemoFactory(adf, now);
+const written = {
+  http: { port: 0 },
+  // A minute or two away, so that the digest has this trouble to report.
+  digest: { at: toIso(now + 2 * MINUTE).slice(11, 16) },
+  connections: standInConnections(cosmos, lake),
+  factories: factory.factories,
+  pipelines: { ...native, ...factory.pipelines },
+};
+writeFileSync(file, stringify(written, { aliasDuplicateObjects: false }));
+const config = loadConfig({ file });
+const app = await App.open({ config, clock: systemClock, log: jsonLog(() => config.secrets) });
+const serving = await serve(app);
+
+async function command(...words: string[]): Promise<void> {
+  const actor = { id: "shell:demo", via: "shell", isMember: true, groups: [] } as const;
+  const { outcome, doc } = await app.dispatcher.dispatch({ words, actor, answer: "yes" });
+  if (outcome !== "applied") throw new Error(doc.summary);
+  await serving.service.settle();
+}
+
+console.log(`Backfilling ${WEEKS} weeks of documents…`);
+for (const name of Object.keys(native)) await command("backfill", name, `${day(start)}..${day(yesterday - DAY)}`);
+
+// Both troubles are over once they have been reported, so that one click repairs each.
+lake.faults.refuseWritesUnder = "orders/";
+for (const name of Object.keys(native)) await command("resume", name);
+lake.reset();
+addLateDocuments();
+serving.service.start();
+
+console.log(`
+Open ${serving.url}
+
+Yesterday, one copy of "users" failed and "signups" lost most of Germany. Repair both from their alerts,
+then try /pipeline status, /pipeline digest and the Home tab. The same commands work in a shell:
+
+  node dist/src/main.js status --config ${file}
+
+Ctrl-C ends the demo.`);
+
+await stopped;
+await serving.stop(0);
+await Promise.all([app.close(), cosmos.stop(), lake.stop(), adf.close()]);
+rmSync(folder, { recursive: true, force: true });
