@@ -1,4 +1,3 @@
-import { setPriority } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { SECOND } from "../../model/clock.js";
 import { problemOf } from "../../model/problem.js";
@@ -7,7 +6,6 @@ import type { FromWorker, Operation, ToWorker } from "./protocol.js";
 
 const PROGRESS_EVERY = SECOND / 2;
 const TIDY_WITHIN = 3 * SECOND;
-const BELOW_NORMAL = 10;
 
 const calls = new Map<number, { readonly controller: AbortController; readonly ended: Promise<void> }>();
 
@@ -45,10 +43,3 @@ process.on("disconnect", () => void Promise.race([tidyUp(), delay(TIDY_WITHIN)])
 
 // A terminal signals the whole process group, and it is the parent that decides how work ends.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
-
-try {
-  // Copies fill every core, and Slack still wants its answer from the parent within 3 s.
-  setPriority(BELOW_NORMAL);
-} catch {
-  // Already lower than that.
-}
