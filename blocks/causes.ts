@@ -37,7 +37,9 @@ export function causeLines(causes: readonly Cause[], { saidFix, whole }: CauseOp
   const groups = new Map<string, Cause[]>();
   for (const each of causes) {
     const { cause, fix } = voice.explain(each.problem);
-    const said = [whole ? cause : shorten(cause), ...(fix === saidFix ? [] : [fix])].join(" ").trim();
+    // A driver's own text seldom ends in a full stop.
+    const gap = /[.。!?…]$/.test(cause) ? " " : " – ";
+    const said = [whole ? cause : shorten(cause), ...(fix === saidFix || !fix ? [] : [fix])].join(gap).trim();
     if (!groups.has(said)) groups.set(said, []);
     groups.get(said)?.push(each);
   }

@@ -52,7 +52,10 @@ export function incidentHeadline(view: IncidentView, voice: Voice): string {
 }
 
 export function nextStep(view: IncidentView, voice: Voice): string {
-  if (isRerunning(view)) return voice.text.incident.nothingToDo;
+  return isRerunning(view) ? voice.text.incident.nothingToDo : mainFix(view, voice);
+}
+
+export function mainFix(view: IncidentView, voice: Voice): string {
   const findings = findingsOf(view);
   const first = findings.find(isFailure) ?? findings[0];
   return first ? voice.explain(first.problem).fix : "";

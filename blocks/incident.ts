@@ -5,7 +5,15 @@ import type { Doc, Line, Part } from "./doc.js";
 import { trendChart } from "./flags.js";
 import { actions, duration, note, someOf } from "./format.js";
 import { acknowledgeButtons, incidentButtons, incidentRepair } from "./incident-buttons.js";
-import { findingsOf, incidentHeadline, incidentSubject, isOutage, nextStep, stateLines } from "./incident-state.js";
+import {
+  findingsOf,
+  incidentHeadline,
+  incidentSubject,
+  isOutage,
+  mainFix,
+  nextStep,
+  stateLines,
+} from "./incident-state.js";
 import type { Voice } from "./voice.js";
 import { windowCounts } from "./window.js";
 
@@ -57,12 +65,11 @@ function mentions(owners: readonly string[]): Line | false {
 /** An alert. Its first line says what happened and its second what to do. `followUp` is a later post in its thread. */
 export function presentIncident(view: IncidentView, voice: Voice, followUp = false): Doc {
   const summary = incidentHeadline(view, voice);
-  const next = nextStep(view, voice);
   const repair = incidentRepair(view, voice);
   const state = followUp ? [] : stateLines(view, voice);
   const parts: Part[] = [
-    { kind: "text", lines: [[{ bold: summary }], [next]] },
-    ...(isOutage(view) ? outageDetail : pipelineDetail)(view, next, voice),
+    { kind: "text", lines: [[{ bold: summary }], [nextStep(view, voice)]] },
+    ...(isOutage(view) ? outageDetail : pipelineDetail)(view, mainFix(view, voice), voice),
     ...(state.length > 0 ? [{ kind: "text", lines: state } as const] : []),
     ...actions(followUp ? repair.buttons : incidentButtons(view, voice)),
     ...note(

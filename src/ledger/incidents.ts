@@ -50,9 +50,12 @@ export class Incidents {
 
   /** The open ones that still have trouble in this pipeline or factory. */
   about(scope: "pipeline" | "factory", name: string): Promise<Incident[]> {
-    const theirs = this.unsettled.select("incidentId").where(`findings.${scope}`, "=", name);
+    const theirs = this.unsettled
+      .select("findings.id")
+      .where("incidentId", "=", sql.ref<number>("incidents.id"))
+      .where(`findings.${scope}`, "=", name);
     return this.stillOpen
-      .where("id", "in", theirs.where("incidentId", "in", this.openIds))
+      .where(({ exists }) => exists(theirs))
       .orderBy("id")
       .execute();
   }

@@ -100,7 +100,7 @@ export async function describeIncident(
     active: windows.filter(({ status }) => isActive(status)).length,
     seen: `${named.length}:${named.reduce((latest, { runId }) => Math.max(latest, runId ?? 0), 0)}`,
     mutedUntil: await mutedUntil(moment, findings),
-    rollout: await store.rollouts.latestOf(incidentId),
+    rollout: wave === undefined ? await store.rollouts.latestOf(incidentId) : undefined,
     outcome: incident.closedAt === null ? undefined : await outcomeOf(moment, incident, all, named),
   };
 }

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { HOUR, MINUTE } from "../../src/model/clock.js";
+import { startBot } from "../support/bot.js";
+import { DAY_ONE, failingUsers, repliesTo, textNow, warehouse } from "./support.js";
+
+test("a mute holds alerts back, ends with a summary, and what is still open then alerts", async () => {
+  const bot = await failingUsers();
+  expect(await bot.say("mute users 2h")).toContain("Muted users until 2019-12-02 02:10 (UTC)");
+  await bot.settle();
+  await bot.restart();
+  await bot.settleAfter(2 * HOUR - MINUTE);
+  expect(bot.posts()).toEqual([]);
+  expect(await bot.say("status")).toContain("a.jsonl");
+
+  await bot.settleAfter(MINUTE);
+  expect(bot.posts()).toEqual([
+    expect.stringMatching(/users: no longer muted\n1 alert held back. 1 still open/),
+    expect.stringContaining("users 2019-12-01: failed"),
+  ]);
+});
+
+test("trouble that was repaired under the mute is only summed up", async () => {
+  const bot = await failingUsers();
+  await bot.ask("mute users 1h");
+  await bot.settle();
+  bot.write("data/a.jsonl", DAY_ONE);
+  await bot.ask("rerun users last");
+  await bot.settle();
+  await bot.settleAfter(HOUR);
+  expect(bot.posts()).toEqual([expect.stringContaining("12 rows"), expect.stringContaining("Nothing is open now")]);
+});
+
+test("a muted incident says so, sends no reminders, and speaks up when it is unmuted", async () => {
+  const bot = await failingUsers();
+  await bot.settle();
+  const [alert] = bot.slack.messages();
+  bot.clock.advance(MINUTE);
+  await bot.ask("mute 1 3d");
+  await bot.settleAfter(25 * HOUR);
+  expect(textNow(bot, alert)).toMatch(/failed in 2 windows[\s\S]*Muted until 2019-12-05 00:11/);
+  expect(bot.posts()).toHaveLength(1);
+
+  await bot.click(alert, "Unmute");
+  await bot.settle();
+  expect(textNow(bot, alert)).not.toContain("Muted");
+  expect(bot.posts()[1]).toContain("1 alert held back. 2 still open");
+  expect(repliesTo(bot, alert)).toEqual([expect.stringContaining("still open after 1 d 1 h")]);
+});
+
+test("muting an outage mutes its pipelines, and one summary ends it", async () => {
+  const bot = await startBot({ config: warehouse(3) });
+  await bot.settle();
+  expect(await bot.say("mute 1 30 min")).toContain("Muted t00, t01, t02");
+  await bot.settleAfter(30 * MINUTE);
+  expect(bot.posts().filter((text) => text.includes("no longer muted"))).toHaveLength(1);
+});
