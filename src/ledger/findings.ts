@@ -35,6 +35,9 @@ export class Findings {
       const wave = draft.wave ?? finding?.wave ?? report.wave ?? `at:${now}`;
       if (finding?.state === "open" || finding?.wave === wave) {
         left.delete(identity(draft));
+        // A step can fail while others still run, and a window has no rows until they end.
+        if (finding.rowsBefore === null && typeof report.rows === "number" && finding.wave === report.wave)
+          await this.db.updateTable("findings").set({ rowsBefore: report.rows }).where("id", "=", finding.id).execute();
         if (substance(finding) !== substance({ ...draft, wave }))
           await this.change(finding.id, { severity, problem, wave });
         continue;
