@@ -3,42 +3,11 @@ import { expect, test } from "vitest";
 import { renderHome, renderMessage, renderModal } from "../../blocks/render/slack.js";
 import { renderTerminal } from "../../blocks/render/terminal.js";
 import { mentionsIn, validateMessage, validateView } from "../../src/preview/slack/validate.js";
+import { many, maybe, text, url } from "./hostile.js";
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 40);
 const OWNERS = ["U012AB3CD", "W012AB3CD", "S0614TZR7"];
 
-const fragment = fc.constantFrom(
-  ...["<!channel>", "@here", "@everyone", "<@U0EVIL000>", "<!subteam^S0EVIL000>", "```", "*", "&", "<", "&amp;", "'\""],
-  ...[
-    "",
-    " ",
-    "\n",
-    "\r",
-    "\t",
-    "\0",
-    "\x1b[2J",
-    "\x9b",
-    "\u202e",
-    "\ud83d",
-    "😀",
-    "🇯🇵",
-    "👩‍👩‍👧",
-    "日本",
-    "e\u0301",
-    "word ",
-    "x",
-  ],
-);
-const short = fc.array(fragment, { maxLength: 4 }).map((pieces) => pieces.join(""));
-const long = fc.tuple(short, fc.constantFrom(10, 80, 3001)).map(([text, times]) => text.repeat(times));
-const text = fc.oneof({ arbitrary: short, weight: 6 }, long);
-/** A few distinct items, repeated up to a size that breaks a limit. */
-const many = (item, ...sizes) =>
-  fc
-    .tuple(fc.array(item, { minLength: 1, maxLength: 4 }), fc.constantFrom(0, 1, 2, 3, ...sizes))
-    .map(([items, size]) => Array.from({ length: size }, (_, index) => items[index % items.length]));
-const maybe = (value) => fc.option(value, { nil: undefined });
-const url = fc.oneof(text, fc.constantFrom("https://example.com/a?b=1&c=2", `https://example.com/${"a".repeat(2900)}`));
 const span = fc.oneof(
   text,
   fc.record({ bold: text }),
