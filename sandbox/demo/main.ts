@@ -37,7 +37,7 @@ const native = {
   signups: { ...daily, steps: { signups: dailyCopy("signups") } },
 };
 
-const factory = addDemoFactory(adf, now);
+const factory = addDemoFactory(adf, systemClock.now());
 const written = {
   http: { port: 0 },
   // A minute or two away, so that the digest has this trouble to report.
