@@ -15,6 +15,8 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   "adf-cost": async () => (await import("./adf.js")).cost,
   "adf-latency": async () => (await import("./adf.js")).latency,
   judging: async () => (await import("./judging.js")).judging,
+  "small-tables": async () => (await import("./small-tables.js")).smallTables,
+  "many-tables": async () => (await import("./small-tables.js")).tenTimesTheTables,
   "volume-check": async () => (await import("./volume-check.js")).judgingWithAge,
 };
 

@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { isCommitted, stageCopy } from "../../src/native/worker/copy.js";
 import { peekCopy } from "../../src/native/worker/peek.js";
 import { MAY_30, problemFrom } from "../support/feeds.js";
-import { control, copy, disk, documents, jobOf, sqlite, sqlServer, usePostgres } from "./support.js";
+import { control, copy, disk, documents, jobOf, postgresCluster, sqlite, sqlServer } from "./support.js";
 
-const stores = { postgres: usePostgres(), sqlite, ...sqlServer };
+const stores = { postgres: postgresCluster(), sqlite, ...sqlServer };
 const TIMESTAMP = { postgres: "timestamp", sqlite: "timestamp", mssql: "datetime2(6)" };
 const csv = (text, settings = {}) => disk().put("in.csv", text, settings);
 const ALL = "select id, name from t order by id";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startCosmos } from "../../sandbox/cosmos/start.js";
-import { copy, disk, sqlite, sqlServer, usePostgres } from "./support.js";
+import { copy, disk, postgresCluster, sqlite, sqlServer } from "./support.js";
 
-const postgres = usePostgres();
+const postgres = postgresCluster();
 let cosmos;
 beforeAll(async () => {
   cosmos = await startCosmos();
@@ -126,7 +126,9 @@ test("every type passes unchanged through every pair of source and sink", { time
             countBy: "c1",
             mapping: /sv|mssql/.test(source) ? withJson : undefined,
           }).catch((error) => expect.fail(`${pair}: ${error.stack}`));
-          expect([result.rows, result.warnings], pair).toEqual([sample.length, undefined]);
+          expect(result.rows, pair).toBe(sample.length);
+          // JSON does not declare its 28 whole digits, and Parquet's default decimal has room for 20.
+          expect(result.warnings?.filter(({ params }) => params.column !== "c5") ?? [], pair).toEqual([]);
           expect(
             Object.fromEntries(Object.entries(result.counts).map(([value, n]) => [value, String(n)])),
             pair,

@@ -67,7 +67,7 @@ export function sqlite() {
 }
 
 /** Starts one cluster for the calling file, and gives a maker of empty databases. */
-export function usePostgres() {
+export function postgresCluster() {
   let cluster;
   beforeAll(async () => {
     cluster = await startPostgres();

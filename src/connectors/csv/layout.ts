@@ -22,6 +22,7 @@ interface Reading {
   readonly first: OddRow;
   readonly width: number;
   readonly titleRows: number;
+  readonly isSpaced: boolean;
   /** The share of rows that are as wide as the first. */
   readonly agreement: number;
 }
@@ -32,6 +33,8 @@ const rowsOf = (block: Buffer, punctuation: Punctuation, last: boolean): OddRow[
 
 const filled = (cells: readonly Cell[]): string[] => cells.filter((cell): cell is string => !!cell?.trim());
 const isFigure = (cell: string): boolean => /^[\d\s.,:/+-]+$/.test(cell);
+
+const isSpaced = ({ cells }: OddRow): boolean => cells.slice(1).every((cell) => cell?.startsWith(" "));
 
 function commonWidth(rows: readonly OddRow[]): number {
   const tally = new Map<number, number>();
@@ -49,9 +52,14 @@ function titleRowsOf(rows: readonly OddRow[]): number {
   for (const [index, row] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
     const names = filled(row.cells);
     const isSetApart = row.start > (rows[index - 1]?.end ?? 0) && !names.some(isFigure);
-    const isHeader =
-      widest === 1 ? names.length > 1 && !isFigure(String(names[0])) : isSetApart && names.length > widest;
-    if (index > 0 && isHeader) return index;
+    const isUnderLoneCells =
+      widest === 1 && names.length > 1 && row.cells.length === width && !isFigure(String(names[0]));
+    const isHeader = isUnderLoneCells || (isSetApart && names.length > widest);
+    // `Exported:,2024-06-05,` is still the title if a fuller row of names follows a gap.
+    const next = rows[index + 1];
+    const leadsOn =
+      next && next.start > row.end && filled(next.cells).length > names.length && !filled(next.cells).some(isFigure);
+    if (index > 0 && isHeader && !leadsOn) return index;
     // A full row is the header, and so is one that leaves its first name out, as pandas does.
     const isFull = row.cells.length >= width && names.length >= width - (row.cells[0] ? 0 : 1);
     if (width > 1 && isFull) return 0;
@@ -77,6 +85,7 @@ function readingOf(
     first,
     width,
     titleRows,
+    isSpaced: width > 1 && (hasHeader ? [first] : rows).every(isSpaced),
     agreement: rest.length > 0 ? agreeing / rest.length : Number(titleRows === 0),
   };
 }
@@ -114,7 +123,10 @@ export function detectLayout(
       .sort((a, b) => b.agreement - a.agreement || a.titleRows - b.titleRows || b.width - a.width)[0] ?? readings[0];
   if (!best) return undefined;
   const padding = header ? best.width - 1 - best.first.cells.findLastIndex((cell) => cell?.trim()) : 0;
-  return { shape: { ...best.punctuation, width: best.width - padding, padding }, first: best.first };
+  return {
+    shape: { ...best.punctuation, width: best.width - padding, padding, isSpaced: best.isSpaced },
+    first: best.first,
+  };
 }
 
 function backslashesReadBetter(block: Buffer, punctuation: Punctuation, last: boolean): boolean {

@@ -14,6 +14,8 @@ export interface Shape extends Punctuation {
   readonly padding?: number;
   /** An empty row is a row of NULLs, as when a database wrote the bytes. */
   readonly keepsEmptyRows?: boolean;
+  /** The author types a space after each delimiter. */
+  readonly isSpaced?: boolean;
 }
 
 /** A row that is not `width` cells, or whose quotes are out of place. */
@@ -67,7 +69,7 @@ function requote(out: Buffer, start: number, end: number): number {
  * Every byte of every CSV passes through here, which is why it is one loop over local variables.
  */
 export function scan(input: Buffer, shape: Shape, firstLine: number, last: boolean, file?: string): Scanned {
-  const { delimiter, quote, escape: escapeByte, width, padding = 0, keepsEmptyRows } = shape;
+  const { delimiter, quote, escape: escapeByte, width, padding = 0, keepsEmptyRows, isSpaced = false } = shape;
   // A final CR may be half of a CRLF.
   const size = !last && input.at(-1) === CR ? input.length - 1 : input.length;
   const { out, starts, lines } = scratchFor(size);
@@ -91,6 +93,7 @@ export function scan(input: Buffer, shape: Shape, firstLine: number, last: boole
     let byte = 0;
     do {
       if (at >= size) break eachRow;
+      if (isSpaced && cell > firstCell && input[at] === SPACE) at++;
       const start = to;
       starts[cell++] = start;
       const isQuoted = input[at] === quote;

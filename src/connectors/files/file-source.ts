@@ -37,8 +37,14 @@ export function fileSource(store: FileStore, spec: SourceSpec): Source {
       case "binary":
         return fail("binary-only", {});
       case "csv":
-      case "tsv":
-        return tableFeed(await joinTables(names, (name) => readCsv(name, text(name), { ...spec, format }, load)), load);
+      case "tsv": {
+        // An export that died before its header must not empty a table.
+        const ifAllEmpty = (): never => fail("file-empty", { file: first }, "data");
+        return tableFeed(
+          await joinTables(names, (name) => readCsv(name, text(name), { ...spec, format }, load), ifAllEmpty),
+          load,
+        );
+      }
       case "parquet": {
         const files = names.map((name) => ({
           name,

@@ -26,10 +26,13 @@ function stagedLength({ kind, size }: Field): number | undefined {
 function changedBy(field: Field, text: Sql, value: Sql): Sql | undefined {
   const type = nativeType(field) ?? "";
   if (/^(char|varchar|text)$/.test(type)) {
-    return sql`convert(nvarchar(max), convert(varchar(max), ${value})) collate Latin1_General_BIN2 <> ${text}`;
+    // As bytes: a collation would call some different strings equal, and `value` may not be given a second one.
+    const stored = sql`convert(nvarchar(max), convert(varchar(max), ${value}))`;
+    return sql`convert(varbinary(max), ${stored}) <> convert(varbinary(max), ${text})`;
   }
   if (!type.endsWith("datetime") || field.mayRound) return undefined;
-  return sql`convert(datetime2(3), ${value}) <> convert(datetime2(3), ${text})`;
+  // By way of its text, since .003 is really a third of a hundredth.
+  return sql`convert(datetime2, convert(varchar(23), ${value}, 121)) <> convert(datetime2, ${text})`;
 }
 
 /** Rows travel as text into a temporary table, and the server converts them: the driver's own conversions lose digits. */
@@ -76,7 +79,7 @@ export async function startLoad(session: MssqlSession, plan: LoadPlan): Promise<
     async write(rows) {
       for (const cells of rows.all()) {
         waiting.push(
-          cells.map((cell, column) => (cell && fields[column]?.kind === "timestamptz" ? strictIso(cell) : cell)),
+          cells.map((cell, column) => (cell && fields[column]?.kind.startsWith("timestamp") ? strictIso(cell) : cell)),
         );
       }
       waitingBytes += rows.bytes.length;

@@ -1,4 +1,5 @@
 import { rm, symlink } from "node:fs/promises";
+import { Readable } from "node:stream";
 import { fail, ProblemError } from "../../model/problem.js";
 import { indexRows } from "../csv/blocks.js";
 import type { Feed, Load } from "../feed.js";
@@ -145,7 +146,14 @@ export async function parquetFeed(files: readonly ParquetFile[], load: Load, may
     const feed =
       mayPassThrough && names.length === 1
         ? await passThrough(await open(String(names[0])), load)
-        : tableFeed(await joinTables(names, async (name) => tableOf(await open(name))), load);
+        : tableFeed(
+            await joinTables(
+              names,
+              async (name) => tableOf(await open(name)),
+              () => ({ fields: [], batches: Readable.from([]) }),
+            ),
+            load,
+          );
     return { ...feed, close: async () => duckDb.close() };
   } catch (error) {
     duckDb.close();

@@ -131,6 +131,8 @@ export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
       const output = writeName(seen.name);
       const earlier = seen.attempts.find((attempt) => attempt.rows > 0);
       if (mode === "append" && earlier && seen.hasRows) return skip(earlier, output, given);
+      if (given.fields.length === 0 && from.path && seen.hasRows && mode === "replace")
+        fail("file-empty", { file: from.path }, "data");
       // JSON without a single document says nothing of its columns.
       const fields = given.fields.length > 0 ? given.fields : seen.table?.fields.filter((field) => !field.generated);
       if (!fields) return skip({ id: load.attemptId, rows: 0 }, output, given);

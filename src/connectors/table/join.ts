@@ -15,10 +15,12 @@ function reorder(rows: Rows, order: readonly number[]): Rows {
 export async function joinTables(
   names: readonly string[],
   open: (name: string) => Promise<Table | undefined>,
+  ifAllEmpty: () => Table,
 ): Promise<Table> {
   let next = 0;
   let opening: Table | undefined;
-  while (!opening) opening = await open(names[next++] ?? fail("file-empty", { file: String(names[0]) }, "data"));
+  while (!opening && next < names.length) opening = await open(String(names[next++]));
+  if (!opening) return ifAllEmpty();
   const first = String(names[next - 1]);
   const { fields, batches: firstBatches } = opening;
 

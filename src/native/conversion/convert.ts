@@ -1,7 +1,7 @@
 import type { Feed, Load } from "../../connectors/feed.js";
 import { CellCounter } from "../../connectors/table/count.js";
 import { tableFeed } from "../../connectors/table/feed.js";
-import { namesOf } from "../../connectors/table/field.js";
+import { indexOfField, namesOf } from "../../connectors/table/field.js";
 import { listOf } from "../../connectors/table/find-field.js";
 import type { Rows } from "../../connectors/table/rows.js";
 import { type Problem, problem } from "../../model/problem.js";
@@ -24,25 +24,25 @@ export async function convert(feed: Feed, ends: Ends, load: Load): Promise<Feed>
   }
   const mapper = new RowMapper(routes, load);
   const counter = new CellCounter();
+  const sinkFields = routes.map(({ to }) => to);
+  const named = indexOfField(sinkFields, load.countBy ?? "");
+  const written = routes[named]?.column === counted ? named : -1;
 
   async function* converted(): AsyncGenerator<Rows> {
     for await (const rows of batches) {
       if (rows.count === 0) continue;
       const { mapped, rejected } = mapper.map(rows);
-      if (counted !== undefined)
+      if (written >= 0) counter.add(mapped, written);
+      else if (counted !== undefined)
         counter.add(rejected.size > 0 ? rows.filter((row) => !rejected.has(row)) : rows, counted);
       yield mapped;
     }
   }
   const isCounted = table ? counted !== undefined : load.countBy !== undefined;
   // The source reports progress, as it is the one that reads.
-  return tableFeed(
-    { fields: routes.map(({ to }) => to), batches: converted() },
-    { ...load, progress: () => {} },
-    () => {
-      const source = feed.result();
-      const all = [...(source.warnings ?? []), ...warnings, ...mapper.warnings()];
-      return { ...source, counts: isCounted ? counter.counts() : null, warnings: all };
-    },
-  );
+  return tableFeed({ fields: sinkFields, batches: converted() }, { ...load, progress: () => {} }, () => {
+    const source = feed.result();
+    const all = [...(source.warnings ?? []), ...warnings, ...mapper.warnings()];
+    return { ...source, counts: isCounted ? counter.counts() : null, warnings: all };
+  });
 }

@@ -59,7 +59,7 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     fix: "Check the pattern, or rerun once the files have arrived.",
   }),
   "file-empty": ({ file }) => ({
-    cause: `${file} is empty: it has not even a header.`,
+    cause: `${file} holds no rows and no column names.`,
     fix: "Have it written again, then rerun.",
   }),
   "files-differ": ({ file, first, column }) => ({

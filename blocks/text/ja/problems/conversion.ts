@@ -62,7 +62,7 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     fix: "パターンを確認するか、ファイルが届いてから再実行してください。",
   }),
   "file-empty": ({ file }) => ({
-    cause: `${file} は空で、ヘッダーもありません。`,
+    cause: `${file} には行も列名もありません。`,
     fix: "ファイルを出力し直してから再実行してください。",
   }),
   "files-differ": ({ file, first, column }) => ({

@@ -1,0 +1,253 @@
+import { expect, onTestFinished, test } from "vitest";
+import { useCredential as setCredential } from "../../src/connectors/azure-credential.js";
+import { configOf } from "../../src/connectors/mssql/config.js";
+import { withDatabase } from "../../src/connectors/sql/database.js";
+import { stageCopy } from "../../src/native/worker/copy.js";
+import { peekCopy } from "../../src/native/worker/peek.js";
+import { problemFrom } from "../support/feeds.js";
+import { control, copy, disk, documents, jobOf } from "./support.js";
+import { startTdsListener } from "./tds-listener.js";
+
+const column = (name, type, { bytes = 0, precision = 0, scale = 0, identity = false, generated = 0 } = {}) => [
+  name,
+  type,
+  bytes,
+  precision,
+  scale,
+  type.endsWith("char") ? "Japanese_CI_AS" : null,
+  true,
+  identity,
+  generated,
+  "dbo",
+  "t",
+  null,
+];
+
+async function server(columns, answer = () => undefined) {
+  const listener = await startTdsListener((request) => {
+    if (request.text.includes("from sys.columns")) return /\[t\]$/.test(request.values[0]) ? columns : [];
+    return answer(request);
+  });
+  onTestFinished(listener.stop);
+  const connection = {
+    name: "dw",
+    type: "mssql",
+    url: `mssql://sa:p%40ss-secret@127.0.0.1:${listener.port}/dw?encrypt=false`,
+  };
+  const sent = (pattern) => listener.requests.findLast(({ text }) => pattern.test(text));
+  return { ...listener, connection, sent, at: (settings = {}) => ({ connection, table: "t", ...settings }) };
+}
+
+test("decimals, money and times are selected as text, and every value arrives whole", async () => {
+  const types = [
+    "decimal",
+    "money",
+    "datetime2",
+    "datetimeoffset",
+    "bigint",
+    "real",
+    "bit",
+    "uniqueidentifier",
+    "varbinary",
+    "varchar",
+  ];
+  const row = [
+    "12345678901234567.89",
+    "19.9900",
+    "2024-06-05 10:00:00.1234567",
+    "2024-06-05 10:00:00.1234567 +09:00",
+    2n ** 63n - 1n,
+    { real: 0.1 },
+    true,
+    { guid: "ff19966f868b11d0b42d00c04fc964ff" },
+    Buffer.of(0, 255),
+    "",
+  ];
+  const { at, sent } = await server(
+    types.map((type, index) => column(`c${index}`, type)),
+    ({ text }) => (text.includes("as source") ? [row] : []),
+  );
+  const files = disk();
+  await copy(at(), files.at("out.csv", { header: false }));
+  expect(files.read("out.csv")).toBe(
+    '12345678901234567.89,19.9900,2024-06-05 10:00:00.1234567,2024-06-05 10:00:00.1234567+09:00,9223372036854775807,0.1,true,6f9619ff-8b86-d011-b42d-00c04fc964ff,\\x00ff,""\n',
+  );
+  expect(sent(/as source/).text).toBe(
+    "select convert(varchar(50), source.[c0]), convert(varchar(50), source.[c1], 2), convert(varchar(50), source.[c2], 121), convert(varchar(50), source.[c3], 121), source.[c4], source.[c5], source.[c6], source.[c7], source.[c8], convert(nvarchar(max), source.[c9]) from [dbo].[t] as source",
+  );
+});
+
+test("an upsert stages text on one connection, and publishes in one batch at the commit", async () => {
+  const columns = [
+    column("id", "bigint", { identity: true }),
+    column("price", "money", { precision: 19, scale: 4 }),
+    column("at", "datetimeoffset", { scale: 7 }),
+    column("old", "datetime", { scale: 3 }),
+    column("na]me", "varchar", { bytes: 10 }),
+    column("photo", "varbinary", { bytes: -1 }),
+    column("version", "timestamp", { generated: 1 }),
+  ];
+  const { at, sent, requests } = await server(columns);
+  const csv =
+    'id,price,at,old,na]me,photo,version\n9007199254740993,19.99,2024-06-05 10:00:00.1234567+09,2024/6/5,東京,AP8=,0x01\n2,,,,"",,\n';
+  const staged = await stageCopy(
+    jobOf(disk().put("in.csv", csv), at({ key: ["id"] }), { loadId: "L", attemptId: "A" }),
+    control,
+  );
+  expect(requests.find(({ kind }) => kind === "bulk").rows).toEqual([
+    ["9007199254740993", "19.99", "2024-06-05T10:00:00.1234567+09:00", "2024-06-05T00:00:00", "東京", "\\x00ff"],
+    ["2", null, null, null, "", null],
+  ]);
+  expect(sent(/begin transaction/)).toBeUndefined();
+  await staged.commit();
+
+  const load = requests.slice(requests.indexOf(sent(/^create table #/)));
+  expect(new Set(load.map(({ connection }) => connection)).size).toBe(1);
+  // A temporary table made through sp_executesql would vanish with the call.
+  expect(load[0].kind).toBe("batch");
+  expect(sent(/begin transaction/).values).toEqual([
+    "t",
+    "rowcall_loads",
+    "[dbo].[rowcall_loads]",
+    "t",
+    "L",
+    0,
+    "t",
+    "L",
+    "A",
+    "upsert",
+    2,
+  ]);
+  await expect(load.map(({ text }) => text.replaceAll("; ", ";\n")).join("\n\n")).toMatchFileSnapshot(
+    "sql-server-upsert.sql",
+  );
+});
+
+test("a missing table is made with types that hold every value", async () => {
+  const { connection, sent } = await server([]);
+  const from = disk().put("in.jsonl", '{"k":"a","n":1,"d":1.5,"f":1e-7,"b":true,"o":{}}\n');
+  await copy(from, { connection, table: "sales.new", key: ["k"] });
+  expect(sent(/begin transaction/).text).toContain(
+    "create table [sales].[new] ([k] nvarchar(450), [n] bigint, [d] decimal(38,18), [f] float, [b] bit, [o] nvarchar(max), primary key ([k]))",
+  );
+});
+
+test("a refusal inside a batch comes back as its own problem", async () => {
+  const { at } = await server([column("id", "int")], ({ text }) => {
+    const [, number] = /having count\(\*\) > 1\) throw (\d+)/.exec(text) ?? [];
+    return number ? { number: Number(number), message: "Refused." } : [];
+  });
+  expect(await problemFrom(copy(disk().put("in.csv", "id\n1\n1\n"), at({ key: ["id"] })))).toMatchObject({
+    code: "key-repeated",
+  });
+});
+
+test("a query with WITH and ORDER BY becomes a derived table, and its watermark is bound as text", async () => {
+  const { connection, sent } = await server([], ({ text }) =>
+    text.includes("describe_first") ? [[...column("at", "datetime2", { scale: 7 }).slice(0, 7), null]] : [],
+  );
+  const query = [
+    { text: ";WITH a AS (SELECT TOP 5 * FROM [" },
+    { value: "x]y" },
+    { text: "] WHERE c = N'" },
+    { value: "it's" },
+    { text: "') SELECT at FROM a ORDER BY at" },
+  ];
+  await documents({
+    connection,
+    query,
+    range: {
+      column: "at",
+      after: "2024-06-05 10:00:00.1234567",
+      upTo: "2024-06-05 11:00:00.0000001",
+      lookback: 60_000,
+    },
+  });
+  expect(sent(/^WITH.*121/)).toMatchObject({
+    text: "WITH a AS (SELECT TOP 5 * FROM [x]]y] WHERE c = @rowcall1) select convert(varchar(50), source.[at], 121) from (SELECT at FROM a ORDER BY at offset 0 rows) as source ([at]) where (source.[at] >= convert(datetime2(7), @rowcall2)) and (source.[at] <= convert(datetime2(7), @rowcall3))",
+    values: ["it's", "2024-06-05 09:59:00.1234567", "2024-06-05 11:00:00.0000001"],
+  });
+});
+
+test("procedure arguments are bound without passing through a float, and a query keeps a time's last digits", async () => {
+  const { connection, sent } = await server([], ({ text }) =>
+    text.startsWith("select") ? [[{ datetime2: "87e6e8d153eb460b" }, 3]] : [],
+  );
+  await withDatabase(connection, async (db) => {
+    await db.callProcedure("etl.merge it", { "@region": "JP", rate: 19.99, n: 3, all: true, none: null });
+    expect((await db.query("select max(at), count(*) from t")).rows).toEqual([
+      [expect.stringMatching(/^2024-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z$/), "3"],
+    ]);
+  });
+  expect(sent(/^exec/)).toMatchObject({
+    text: "exec [etl].[merge it] @region = @rowcall1, @rate = @rowcall2, @n = @rowcall3, @all = @rowcall4, @none = @rowcall5 ;",
+    values: ["JP", "19.99", 3, true, null],
+  });
+});
+
+test("a long result is streamed whole, and a reader that leaves early lets go of the connection", async () => {
+  const rows = Array.from({ length: 60_000 }, (_, index) => [`row number ${index}`]);
+  const { at, sockets } = await server([column("a", "nvarchar")], ({ text }) =>
+    text.includes("as source") ? rows : [],
+  );
+  expect(await copy(at(), disk().at("out.csv"))).toMatchObject({ rows: 60_000 });
+  expect((await peekCopy(jobOf(at(), disk().at("out.csv")), control, 1)).rows).toEqual([["row number 0"]]);
+  await expect.poll(() => sockets.size).toBe(0);
+});
+
+test.each(["cancelled", "cut off"])("a read that is %s fails, and does not pass for an empty table", async (how) => {
+  const abort = new AbortController();
+  const { at, sockets } = await server([column("a", "int")], ({ text }) => {
+    if (!text.includes("as source")) return [];
+    setImmediate(() => (how === "cancelled" ? abort.abort(new Error("cancelled")) : [...sockets][0].destroy()));
+    return "hang";
+  });
+  await expect(stageCopy(jobOf(at(), disk().at("out.csv")), { ...control, signal: abort.signal })).rejects.toThrow(
+    how === "cancelled" ? how : "unreachable",
+  );
+});
+
+test.each([
+  ["login", 18456, "Login failed for user 'sa'.", "login", "credentials"],
+  [
+    "login",
+    40615,
+    "Cannot open server 'x' requested by the login. Client with IP address '1.2.3.4' is not allowed to access the server.",
+    "firewall",
+    "credentials",
+  ],
+  ["batch", 1205, "Transaction was deadlocked.", "busy", "transient"],
+  ["batch", 229, "The SELECT permission was denied on the object 't'.", "denied", "credentials"],
+  ["batch", 2627, "Violation of PRIMARY KEY constraint 'pk'. The duplicate key value is (secret).", "data", "data"],
+  ["batch", 245, "Conversion failed when converting the nvarchar value 'secret' to data type int.", "data", "data"],
+  [
+    "batch",
+    2628,
+    "String or binary data would be truncated in table 't', column 'c'. Truncated value: 'secret'.",
+    "data",
+    "data",
+  ],
+])("at %s, error %i is classed and holds no secret", async (when, number, message, fault, errorClass) => {
+  const { connection } = await server([], ({ kind }) => (kind === when ? { number, message } : []));
+  const problem = await problemFrom(withDatabase(connection, (db) => db.execute("select 1")));
+  expect(problem).toMatchObject({ params: { fault }, class: errorClass });
+  expect(JSON.stringify(problem)).not.toContain("secret");
+});
+
+test("without a password it signs in through Entra ID, and only to a verified server", async () => {
+  setCredential({ getToken: async () => ({ token: "token", expiresOnTimestamp: Infinity }) });
+  onTestFinished(() => setCredential(undefined));
+  const config = (url) => configOf({ name: "dw", type: "mssql", url });
+  const portal =
+    'Server=tcp:127.0.0.1,1433;Initial Catalog=dw;Encrypt=True;TrustServerCertificate=False;Authentication="Active Directory Default";';
+  for (const url of [portal, "mssql://127.0.0.1/dw"]) {
+    const { authentication, database, options } = config(url);
+    expect([authentication.type, database, options.encrypt ?? true]).toEqual(["token-credential", "dw", true]);
+    expect(await authentication.options.credential.getToken("scope")).toMatchObject({ token: "token" });
+  }
+  expect(config("Server=127.0.0.1;User Id=a;Password=b")).toMatchObject({ user: "a", password: "b" });
+  expect(await problemFrom(() => config("mssql://127.0.0.1/dw?encrypt=false"))).toMatchObject({
+    code: "database-entra-unverified",
+  });
+  expect(await problemFrom(() => config("what"))).toMatchObject({ code: "database-url-invalid" });
+});
