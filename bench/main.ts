@@ -15,8 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   "adf-cost": async () => (await import("./adf.js")).cost,
   "adf-latency": async () => (await import("./adf.js")).latency,
   judging: async () => (await import("./judging.js")).judging,
-  "small-tables": async () => (await import("./small-tables.js")).smallTables,
-  "many-tables": async () => (await import("./small-tables.js")).tenTimesTheTables,
+  "many-tables": async () => (await import("./many-tables.js")).manyTables,
   "volume-check": async () => (await import("./volume-check.js")).judgingWithAge,
 };
 

@@ -34,7 +34,7 @@ const refusal = (status: number, code: string, message: string): Answer => [stat
 
 const noSuchJob = (job: number): Answer => refusal(400, "INVALID_PARAMETER_VALUE", `Job ${job} does not exist.`);
 
-/** The calls of the Jobs API that read and start a job and follow its run. A run is pending when first asked about. */
+/** The calls of the Jobs API that read and start a job, and follow and cancel its run. A run is pending when first asked about. */
 export async function startDatabricks(jobs: readonly number[]): Promise<Databricks> {
   function runNow(order: RunOrder): Answer {
     const { job_id: job, idempotency_token: token } = order;
@@ -68,6 +68,11 @@ export async function startDatabricks(jobs: readonly number[]): Promise<Databric
       return refusal(403, "PERMISSION_DENIED", "Invalid access token.");
     if (request.method === "POST" && pathname === "/api/2.2/jobs/run-now")
       return runNow((await json(request)) as RunOrder);
+    if (request.method === "POST" && pathname === "/api/2.2/jobs/runs/cancel") {
+      const run = workspace.runs[((await json(request)) as { run_id: number }).run_id - 1];
+      if (run) run.result ??= "CANCELED";
+      return [200, {}];
+    }
     if (pathname === "/api/2.2/jobs/runs/get") return describe(Number(searchParams.get("run_id")));
     if (pathname === "/api/2.2/jobs/list") return [200, { jobs: jobs.map((job_id) => ({ job_id })) }];
     const job = Number(searchParams.get("job_id"));

@@ -47,7 +47,8 @@ export function likeliestShape(
     return type === undefined ? tag?._zod.optin !== undefined : words.some((word) => sameWord(word, type));
   });
   const overlap = (shape: Shape): number => {
-    if (shape.type !== "object") return 0;
+    // A record takes any keys, so it is likelier than a form that has none of them.
+    if (shape.type !== "object") return 0.5;
     const keys = Object.keys(shape.shape);
     return [...entries.keys()].reduce((sum, key) => sum + (keys.includes(key) ? 2 : nearest(key, keys) ? 1 : 0), 0);
   };

@@ -10,7 +10,7 @@ import { windowLabel } from "../windows/label.js";
 import { buildJob, orderOf, targetOf } from "./job.js";
 import { recordFailure } from "./record.js";
 import { frozenOf, type Setting, settingOf } from "./setting.js";
-import { definitionOf } from "./step-shape.js";
+import { definitionOf, variantOf } from "./step-shape.js";
 import { afterStep, followsSource, isOutdated } from "./supersede.js";
 import type { Job } from "./worker/operations.js";
 
@@ -73,6 +73,11 @@ async function claim(moment: Moment, pipeline: Pipeline, definition: Step, step:
   const target = ownsFile || pipeline.schedule.kind === "file" ? file : null;
 
   const changes = {
+    // The configuration may have given it a watermark since it was queued.
+    ...(copies &&
+      definition.watermark &&
+      step.mode !== "incremental" &&
+      ({ mode: "incremental", variant: variantOf(pipeline, run.parameters, definition) } as const)),
     state: "running",
     ready: false,
     leaseToken: token,

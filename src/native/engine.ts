@@ -12,16 +12,22 @@ import { recordCancellation } from "./record.js";
 import { Recounter } from "./recounter.js";
 import { Runner } from "./runner.js";
 import { Scheduler } from "./scheduler.js";
+import { unblock } from "./supersede.js";
 
 /** Marks a window that a person started, which the schedule's own windows may overlap. */
 const MANUAL = "manual";
 
 async function cancel(moment: Moment, windowId: number): Promise<number> {
-  const steps = cancellable(await moment.store.steps.of(windowId));
+  const steps = cancellable(moment.config, await moment.store.steps.of(windowId));
   // Waiting steps first, or the end of a running one would release them.
   for (const step of steps.toSorted((a, b) => Number(a.state === "running") - Number(b.state === "running"))) {
     await recordCancellation(moment, step);
   }
+  await unblock(
+    moment,
+    windowId,
+    steps.filter(({ state }) => state === "unknown"),
+  );
   await advanceWindow(moment, windowId);
   return windowId;
 }

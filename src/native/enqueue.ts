@@ -28,7 +28,10 @@ export interface RunOrder {
 function leftBehind(step: QueuedStep | undefined, { anew }: RunOrder, now: Instant): Partial<QueuedStep> {
   // A person has decided that it did not take effect.
   if (step?.state === "unknown") return { intent: null };
-  if (!anew || step?.mode !== "incremental" || !step.result || step.intent) return {};
+  if (step?.mode !== "incremental") return {};
+  // What may be committed belongs to the watermark that it was taken from.
+  if (step.intent) return { mode: step.mode, variant: step.variant };
+  if (!anew || !step.result) return {};
   return { result: null, engineData: { table: frozenOf(step).table, ingestedAt: now } };
 }
 

@@ -19,13 +19,10 @@ export interface CopyOrder {
 }
 
 export function orderOf(step: QueuedStep, definition: CopyStep, attemptId: string): CopyOrder {
-  return {
-    name: step.name,
-    definition,
-    frozen: frozenOf(step),
-    published: Boolean(step.result ?? step.intent),
-    attemptId,
-  };
+  const published = Boolean(step.result ?? step.intent);
+  // A step whose watermark has been taken out of the configuration copies everything.
+  const frozen = published || definition.watermark ? frozenOf(step) : { ...frozenOf(step), increment: undefined };
+  return { name: step.name, definition, frozen, published, attemptId };
 }
 
 export const targetOf = (connection: string, path: string): string => `${connection}:${path}`;

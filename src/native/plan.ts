@@ -1,4 +1,4 @@
-import type { Pipeline } from "../config/config.js";
+import type { Config, Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
 import { type Instant, MINUTE } from "../model/clock.js";
@@ -10,7 +10,7 @@ import { isActive, needsRepair } from "../model/status.js";
 import { lastDueWindows, previousFiring } from "../windows/schedule.js";
 import { aliasesOf } from "./advance.js";
 import { declaredParameters } from "./parameters.js";
-import { stepShapes } from "./step-shape.js";
+import { definitionOf, stepShapes } from "./step-shape.js";
 import { isOutdated } from "./supersede.js";
 
 type OrderOf<Kind extends Order["kind"]> = Extract<Order, { kind: Kind }>;
@@ -120,19 +120,22 @@ async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">
 }
 
 /**
- * A step that is committing is left to finish. One that stopped for holding fewer rows is called off too.
+ * A step that is committing is left to finish, but for a Databricks job.
+ * One that stopped for holding fewer rows is called off too.
  * Where nothing is under way, cancelling says that an action of unknown outcome did take effect.
  */
-export function cancellable(steps: readonly QueuedStep[]): QueuedStep[] {
+export function cancellable(config: Config, steps: readonly QueuedStep[]): QueuedStep[] {
   const active = steps.some((step) => isActive(step.state));
-  return steps.filter(({ state, error, intent }) => {
+  return steps.filter((step) => {
+    const { state, error, intent } = step;
+    if (state === "running") return !intent || definitionOf(config, step)?.databricks !== undefined;
     if (state === "failed") return error?.code === "fewer-rows";
-    return state === "waiting" || (state === "running" && !intent) || (state === "unknown" && !active);
+    return state === "waiting" || (state === "unknown" && !active);
   });
 }
 
-async function planCancel({ store }: Moment, window: WindowRef): Promise<Verdict> {
-  const steps = window.id === undefined ? [] : cancellable(await store.steps.of(window.id));
+async function planCancel({ config, store }: Moment, window: WindowRef): Promise<Verdict> {
+  const steps = window.id === undefined ? [] : cancellable(config, await store.steps.of(window.id));
   return steps.length > 0 ? { window, steps: steps.map((step) => step.name), repairOnly: false } : undefined;
 }
 

@@ -28,7 +28,7 @@ function modeOf({ schedule }: Pipeline, { from, to, watermark }: CopyStep, query
  * Other parameters are other data. An incremental step would copy everything again for a new variant,
  * so there only a parameter counts that the step uses and that was given another value.
  */
-function variantOf(pipeline: Pipeline, parameters: Parameters, definition?: Step): string {
+export function variantOf(pipeline: Pipeline, parameters: Parameters, definition?: Step): string {
   if (!definition?.watermark) return JSON.stringify(parameters);
   const uses = JSON.stringify([definition.from, definition.to]).toLowerCase();
   const defaults = defaultParameters(pipeline);
@@ -40,6 +40,12 @@ function variantOf(pipeline: Pipeline, parameters: Parameters, definition?: Step
     .map(([name, value]) => `${name}=${JSON.stringify(value)}`)
     .sort()
     .join(" ");
+}
+
+/** An action that is the same in every window, so that running it for the newest is enough. */
+export function isTimeless(definition: Step): boolean {
+  const text = JSON.stringify(definition);
+  return !isCopy(definition) && !NAMES_THE_WINDOW.test(text) && !/ingestTimestamp|RunId|utcNow/i.test(text);
 }
 
 /** It reads what another step wrote, so its rows are the same rows again. */

@@ -6,6 +6,7 @@ import { isTimed } from "../model/schedule.js";
 import { isActive } from "../model/status.js";
 import { lastDueWindows } from "../windows/schedule.js";
 import { advanceWindow, aliasesOf } from "./advance.js";
+import { definitionOf, isTimeless } from "./step-shape.js";
 import { EACH } from "./tables/table.js";
 
 type Placed = Pick<QueuedStep, "pipeline" | "name" | "address" | "variant" | "mode" | "role"> & Partial<QueuedStep>;
@@ -45,12 +46,23 @@ async function supersede(moment: Moment, windowId: number, moot: readonly Queued
   const { store } = moment;
   for (const { id } of moot) await store.steps.update(id, { state: "superseded", ready: false, error: null });
   await endList(moment, windowId);
-  await unblock(moment, windowId, moot);
+  const freed = await unblock(moment, windowId, moot);
   await advanceWindow(moment, windowId);
+  // After a week of hourly failures, the job that follows the copies must not run 168 times.
+  const needless = (await store.steps.of(windowId, ["waiting"])).filter((step) => {
+    const definition = step.ready && freed.has(step.id) && definitionOf(moment.config, step);
+    return definition && isTimeless(definition);
+  });
+  if (needless.length > 0) await supersede(moment, windowId, needless);
 }
 
-/** They wait again, so that each is judged afresh by all that it needs. */
-async function unblock({ store }: Moment, windowId: number, causes: readonly QueuedStep[]): Promise<void> {
+/** They wait again, so that each is judged afresh by all that it needs. Gives their ids. */
+export async function unblock(
+  { store }: Moment,
+  windowId: number,
+  causes: readonly QueuedStep[],
+): Promise<Set<number>> {
+  const ids = new Set<number>();
   const blocked = new Set(
     (await store.steps.of(windowId, ["cancelled"])).filter(({ error }) => error?.code === "step-blocked"),
   );
@@ -59,9 +71,11 @@ async function unblock({ store }: Moment, windowId: number, causes: readonly Que
     freed = [...blocked].filter(({ needs }) => needs.some((name) => names.has(name)));
     for (const step of freed) {
       blocked.delete(step);
+      ids.add(step.id);
       await store.steps.update(step.id, { state: "waiting", ready: false, error: null });
     }
   }
+  return ids;
 }
 
 /** A table that succeeded, or that has left the list, makes its failures in earlier windows moot. */
@@ -76,10 +90,11 @@ async function supersedeEarlierTables(moment: Moment, { pipeline, address, windo
   if (list?.state !== "succeeded") return;
   const allFollowSource = [...tables.values()].every(followsSource);
   for (const window of windows) {
-    const earlier = await store.steps.of(window.id);
-    const isSameList = earlier.some(({ role, variant }) => role === "bookkeeping" && variant === list.variant);
+    const earlier = await store.steps.of(window.id, ["failed", "cancelled"]);
+    const isSameList = (await store.steps.outline(window.id, EACH)).some(
+      ({ role, variant }) => role === "bookkeeping" && variant === list.variant,
+    );
     const moot = earlier.filter((step) => {
-      if (step.state !== "failed" && step.state !== "cancelled") return false;
       if (step.role === "bookkeeping") return isSameList && allFollowSource;
       if (step.group !== EACH || !followsSource(step)) return false;
       const later = tables.get(step.name);

@@ -59,6 +59,24 @@ test("one failure stops no other table, and correcting its entry lets a rerun re
   expect(bot.erp("select count(*) from done")).toEqual([[1]]);
 });
 
+test("once a table recovers, a blocked action runs for the old windows only if it names them", async () => {
+  const record = (value) => ({
+    needs: ["each"],
+    sql: { connection: "erp", statement: `insert into done values (${value})` },
+  });
+  const steps = { timeless: record("'any'"), timed: record("@windowStart") };
+  const bot = await startTables(`${table("a")} create table done (value text);`, { tables: ["a", "b"], steps });
+  await bot.settle();
+  bot.erp(table("b"));
+  await bot.nextHour();
+  expect(bot.erp("select value from done order by 1").flat()).toEqual([
+    "2024-06-05T00:00:00Z",
+    "2024-06-05T01:00:00Z",
+    "any",
+  ]);
+  expect((await bot.windows("erp 2024-06-05")).map(({ status }) => status)).toEqual(["succeeded", "succeeded"]);
+});
+
 test("the failure of a table that has left the list is closed", async () => {
   const bot = await startTables(table("a"), { tables: ["a", "missing"] });
   await bot.settle();

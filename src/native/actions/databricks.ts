@@ -23,21 +23,23 @@ interface Run {
 
 export class Workspace {
   private readonly origin: URL;
+  /** The run that was last started or found again. */
+  runId: string | undefined;
 
   constructor(private readonly connection: ConnectionOf<"databricks">) {
     this.origin = checkedUrl(connection.url, connection.name, "https://adb-123.4.azuredatabricks.net");
   }
 
-  async token(): Promise<string> {
+  private async token(): Promise<string> {
     const { token, name } = this.connection;
     return token ?? (await entraCredential(name, this.origin).getToken(ENTRA_SCOPE))?.token ?? "";
   }
 
   /** Gives the answer's text, since a run's id can be too long for a number. */
-  async call(path: string, signal: AbortSignal, body?: object): Promise<string> {
+  async call(path: string, signal: AbortSignal, body?: string): Promise<string> {
     const url = new URL(`/api/2.2/jobs/${path}`, this.origin);
     const headers = { authorization: `Bearer ${await this.token()}`, "content-type": "application/json" };
-    const request = { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), redirect: "manual" } as const;
+    const request = { method: body ? "POST" : "GET", headers, body, redirect: "manual" } as const;
     const [response, text] = await fetch(url, {
       ...request,
       signal: AbortSignal.any([signal, AbortSignal.timeout(MINUTE)]),
@@ -73,17 +75,14 @@ async function runJob(
   const order = { job_id: job, idempotency_token: token, queue: { enabled: true }, job_parameters: parameters };
   let started: string;
   try {
-    started = await workspace.call("run-now", signal, order);
+    started = await workspace.call("run-now", signal, JSON.stringify(order));
   } catch (error) {
     // No such job, or the token's run was deleted: either way the token is of no more use.
     if (problemOf(error).class === "config") return { failed: problemOf(error) };
     throw error;
   }
-  const { state = {}, run_page_url: url = "" } = await waitFor(
-    workspace,
-    /"run_id"\s*:\s*(\d+)/.exec(started)?.[1] ?? "",
-    signal,
-  );
+  workspace.runId = /"run_id"\s*:\s*(\d+)/.exec(started)?.[1] ?? "";
+  const { state = {}, run_page_url: url = "" } = await waitFor(workspace, workspace.runId, signal);
   if (state.result_state === "SUCCESS") return { output: url };
   const detail = (state.state_message ?? "").slice(0, MAX_DETAIL_LENGTH);
   return {
@@ -97,5 +96,11 @@ async function runJob(
 
 export function prepareDatabricks(action: DatabricksAction): Prepared {
   const workspace = new Workspace(action.connection as ConnectionOf<"databricks">);
-  return { send: (receipt, signal) => runJob(workspace, action, receipt, signal) };
+  return {
+    send: (receipt, signal) => runJob(workspace, action, receipt, signal),
+    async cancel(signal) {
+      if (workspace.runId) await workspace.call("runs/cancel", signal, `{"run_id":${workspace.runId}}`);
+      return Boolean(workspace.runId);
+    },
+  };
 }

@@ -7,5 +7,7 @@ export type Outcome = { readonly output: string | null } | { readonly failed: Pr
 export interface Prepared {
   /** `receipt` stays the same until an outcome is known. */
   send(receipt: string, signal: AbortSignal): Promise<Outcome>;
+  /** Stops what `send` started. Gives false if it does not know what that was. */
+  cancel?(signal: AbortSignal): Promise<boolean>;
   close?(): Promise<void>;
 }

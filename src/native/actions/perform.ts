@@ -9,6 +9,14 @@ import { actionOf, DONE, isUnclear } from "./action-job.js";
 
 const NO_FIGURES: StepResult = { rows: null, counts: null };
 
+/** A shutdown or a lost lease leaves the job running, for the next attempt to wait for. A person's cancel stops it. */
+async function stopIfCancelled({ context: { ledger }, claim: { step, token }, worker }: Attempt): Promise<void> {
+  if ((await ledger.steps.get(step.id)).state !== "cancelled" || !(await worker.call("cancelAction", token))) return;
+  await ledger.transaction(async ({ steps }) => {
+    if ((await steps.get(step.id)).state === "cancelled") await steps.update(step.id, { intent: null });
+  });
+}
+
 /** Prepare, record the intent, send. A failure that leaves the intent standing may have taken effect. */
 async function act(attempt: Attempt): Promise<StepResult> {
   const { claim, worker, control } = attempt;
@@ -28,6 +36,7 @@ async function act(attempt: Attempt): Promise<StepResult> {
     await recordIntent(attempt, step, null);
     throw new ProblemError(outcome.failed);
   } finally {
+    if (control.signal.aborted) await stopIfCancelled(attempt).catch(() => {});
     await worker.call("closeAction", token).catch(() => {});
   }
 }

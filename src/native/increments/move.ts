@@ -5,7 +5,7 @@ import { frozenOf } from "../setting.js";
 /** Part of recording a success. A range moves only the very watermark that it was taken from. */
 export async function moveWatermark({ store, now }: Moment, step: QueuedStep, ties: string | undefined): Promise<void> {
   const { increment, path } = frozenOf(step);
-  if (!increment || step.mode !== "incremental") return;
+  if (!increment) return;
   const { range, revision, source } = increment;
   const { pipeline, name, variant } = step;
   const current = await store.watermarks.get(step);

@@ -24,6 +24,8 @@ export const actions = {
     { attemptId, receipt }: { attemptId: string; receipt: string },
     { signal }: JobControl,
   ): Promise<Outcome> => (prepared.get(attemptId) as Prepared).send(receipt, signal),
+  cancelAction: async (attemptId: string, { signal }: JobControl): Promise<boolean> =>
+    (await prepared.get(attemptId)?.cancel?.(signal)) ?? false,
   async closeAction(attemptId: string): Promise<void> {
     const action = prepared.get(attemptId);
     prepared.delete(attemptId);

@@ -1,11 +1,10 @@
-import type { Staged } from "../../connectors/feed.js";
+import type { SourceSpec, Staged } from "../../connectors/feed.js";
 import type { StepResult } from "../../model/result.js";
 import type { Figures } from "../../model/status.js";
 import { listFiles } from "../files/list-files.js";
 import { readTableList } from "../tables/read-list.js";
 import { actions } from "./actions.js";
 import { isCommitted, stageCopy } from "./copy.js";
-import { countWindow } from "./count-window.js";
 import type { CopyJob, JobControl } from "./job.js";
 import { lookups } from "./lookups.js";
 import { type Peek, peekCopy } from "./peek.js";
@@ -45,7 +44,8 @@ export const operations = {
       throw error;
     }
   },
-  countWindow,
+  countFile: async ({ file, by }: { file: SourceSpec; by: string }, { signal }: JobControl): Promise<Figures> =>
+    (await import("../conversion/count-file.js")).countFile(file, by, signal),
   async peek({ job, limit }: { job: Job; limit: number }, control: JobControl): Promise<Peek> {
     return peekCopy(spooled(job), control, limit).finally(() => removeSpool(spoolFor(job.attemptId)));
   },
