@@ -9,8 +9,9 @@ export interface SharedCause {
 /** What differs between two reports of the same fault: request ids and times. */
 const INCIDENTAL = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d\d:\d\d:\d\d(\.\d+)?/gi;
 
-/** Shorter error texts, such as "Timed out", fit too many faults. */
+/** Short error texts, and those about waiting too long, fit too many faults. */
 const TELLING_LENGTH = 40;
+const GENERIC = /time ?d? ?out|deadlock|throttl/i;
 
 function fingerprint({ code, params }: Problem): string {
   return createHash("sha256")
@@ -26,6 +27,7 @@ export function sharedCause(problem: Problem, blame: string | null, factory: str
   if (problem.class === "data") return undefined;
   const isAccess = problem.class === "transient" || problem.class === "credentials";
   if (blame !== null) return { blame, key: JSON.stringify([factory, blame, isAccess || fingerprint(problem)]) };
-  const isTelling = "detail" in problem.params && String(problem.params.detail).length >= TELLING_LENGTH;
+  const detail = "detail" in problem.params ? String(problem.params.detail) : "";
+  const isTelling = detail.length >= TELLING_LENGTH && !GENERIC.test(detail);
   return isAccess && isTelling ? { blame, key: JSON.stringify([factory, null, fingerprint(problem)]) } : undefined;
 }

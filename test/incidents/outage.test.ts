@@ -141,6 +141,6 @@ test("a cause is shared by its store or by its whole text, never by a code alone
   expect(key("no column x", "unknown", "Erp")).not.toBe(key("no column y", "unknown", "Erp"));
   expect(key(refused("aaaaaaaa"), "credentials")).toEqual(expect.any(String));
   expect(key(refused("aaaaaaaa"), "credentials")).toBe(key(refused("bbbbbbbb"), "credentials"));
-  expect(key("Timed out", "transient")).toBeUndefined();
+  expect(key("Execution Timeout Expired. The timeout period elapsed.", "transient")).toBeUndefined();
   expect(key("bad row", "data", "Erp")).toBeUndefined();
 });
