@@ -27,6 +27,7 @@ export interface PipelineData {
   /** The parameters that differ from one window to the next. */
   readonly timed: readonly string[];
   readonly concurrency: number | null;
+  readonly emptiesFirst: boolean;
 }
 
 /** How a run is asked for. */
@@ -65,6 +66,8 @@ export interface StepData {
   readonly entry?: string;
   /** That activity did not fail, so a restart from the failure would pass over it. */
   readonly hidden?: boolean;
+  /** Other work was waiting for it to succeed. */
+  readonly blocks?: boolean;
   /** One of the named items of a loop. */
   readonly isItem?: boolean;
   /** A row of a metadata-driven copy task, and the run that was given it. */

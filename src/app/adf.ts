@@ -7,13 +7,17 @@ import { evaluatePath } from "../expressions/path.js";
 import { runScope } from "../expressions/scope.js";
 import type { Context } from "../ledger/context.js";
 import { toIso } from "../model/clock.js";
-import type { CountJob } from "../native/worker/count-window.js";
+import type { Figures } from "../model/status.js";
 import { WorkerPool } from "../native/worker/pool.js";
+import type { WorkerProcess } from "../native/worker/process.js";
 
-function countJob(
+function count(
   { config, clock }: Context,
-  { settings, window, timezone, runId, parameters }: CountRequest,
-): CountJob {
+  request: CountRequest,
+  worker: WorkerProcess,
+  signal: AbortSignal,
+): Promise<Figures> {
+  const { settings, window, ...run } = request;
   const {
     connection: name = "",
     query,
@@ -25,12 +29,13 @@ function countJob(
     encoding,
   } = settings.count ?? {};
   const connection = config.connections.get(name) as Connection;
-  const run = { pipeline: settings.name, runId, window, timezone, parameters };
-  const scope = runScope({ ...run, ingestedAt: window.end, now: clock.now() });
-  if (query === undefined)
-    return { file: { connection, path: evaluatePath(path, scope), format, header, delimiter, encoding }, by };
-  const bounds = { windowStart: toIso(window.start), windowEnd: toIso(window.end) };
-  return { connection, query: evaluateParts(query, scope), bounds };
+  const scope = runScope({ ...run, pipeline: settings.name, window, ingestedAt: window.end, now: clock.now() });
+  if (query === undefined) {
+    const file = { connection, path: evaluatePath(path, scope), format, header, delimiter, encoding };
+    return worker.call("countFile", { file, by }, { signal });
+  }
+  const named = { windowStart: toIso(window.start), windowEnd: toIso(window.end) };
+  return worker.call("countByQuery", { connection, query: evaluateParts(query, scope), named }, { signal });
 }
 
 /** The engine, given what it may not import: Entra ID, and workers to count in. */
@@ -39,8 +44,7 @@ export function adfEngine(context: Context): AdfEngine {
   return new AdfEngine(context, {
     credentialFor: entraCredential,
     async countRows(request, signal) {
-      const job = countJob(context, request);
-      const { rows, counts } = await pool.use((worker) => worker.call("countWindow", job, { signal }));
+      const { rows, counts } = await pool.use((worker) => count(context, request, worker, signal));
       return { rows, counts, cumulative: request.settings.count?.cumulative };
     },
     stop: () => pool.stop(),

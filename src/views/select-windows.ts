@@ -41,7 +41,9 @@ async function withUnrecorded(
 export async function recentWindows(moment: Moment, pipeline: KnownPipeline, count: number): Promise<WindowSummary[]> {
   const { schedule, knownSince } = pipeline;
   const records = await moment.store.windows.latest(pipeline.name, count);
-  if (!isTimed(schedule)) return withUnrecorded(moment, pipeline, records, []);
+  // Factories are full of triggers that were stopped long ago, whose windows nobody misses.
+  if (!isTimed(schedule) || (pipeline.engine === "adf" && pipeline.paused))
+    return withUnrecorded(moment, pipeline, records, []);
   // Nothing was expected of a schedule before its start, or, lacking one, before it was first seen.
   const since = pipeline.engine === "native" && schedule.start !== undefined ? -Infinity : (knownSince ?? Infinity);
   const due = lastDueWindows(schedule, moment.now, count).filter((window) => window.end > since);

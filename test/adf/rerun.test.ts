@@ -118,7 +118,7 @@ describe.each(PRESETS)("a service that behaves the %s way", (_, behaviour) => {
       "dbo.a": copied ? "succeeded" : "failed",
       Ingest: "succeeded",
     });
-    if (!copied) expect(bot.alerts().at(-1)).toContain("Add Manual to its TriggerName");
+    if (!copied) expect(bot.alerts().at(-1)).toContain("Add Manual to the table's TriggerName");
   });
 
   test("a tumbling window is rerun by its trigger, which releases the windows behind it", async () => {
@@ -179,6 +179,32 @@ describe.each(PRESETS)("a service that behaves the %s way", (_, behaviour) => {
     await bot.ran("Load");
     expect((await bot.windows("Load 2024-06")).map(statesOf)[0]).toEqual({ A: "succeeded", B: "superseded" });
     expect(await bot.say("rerun")).toContain("Nothing to rerun");
+  });
+
+  test("a later full load does not cover the work that a failure held back", async () => {
+    const { names, script } = failing("Whole");
+    const source = { type: "AzureSqlSource", sqlReaderQuery: "select * from sales where day = '@{utcnow()}'" };
+    const activities = [copy("Whole"), activity("Today", "Copy", { source }, { after: ["Whole"] })];
+    const bot = await watch({ behaviour, script, pipelines: [pipeline("Load", activities)] });
+    await bot.ran("Load");
+    names.clear();
+    await bot.ran("Load");
+    expect((await bot.windows("Load 2024-06")).map(({ status }) => status)).toEqual(["failed", "succeeded"]);
+  });
+
+  test("a pipeline that empties its table first does so again", async () => {
+    const { names, script } = failing("Fill");
+    const empty = activity("Empty", "Script", { scripts: [{ text: "TRUNCATE TABLE stage" }] });
+    const bot = await watch({
+      behaviour,
+      script,
+      pipelines: [pipeline("Load", [empty, copy("Fill", { after: ["Empty"] })])],
+    });
+    await bot.ran("Load");
+    names.clear();
+    await bot.confirmed("rerun");
+    await bot.pass();
+    expect(bot.factory.rootRuns()[1].ran.map(({ activity: name }) => name)).toEqual(["Empty", "Fill"]);
   });
 
   test("rerun: confirm asks first, and rerun: never refuses", async () => {

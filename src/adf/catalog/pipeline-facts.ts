@@ -18,6 +18,8 @@ export interface ActivityFacts {
   readonly stages: boolean;
   /** What it reads depends neither on the time nor on other activities. */
   readonly timeless: boolean;
+  /** What it reads depends on a parameter. */
+  readonly parameterised: boolean;
   readonly source: string | null;
   readonly sink: string | null;
 }
@@ -29,6 +31,8 @@ export interface PipelineFacts {
   readonly children: readonly string[];
   readonly copies: boolean;
   readonly truncates: boolean;
+  /** An activity of its own empties a table, and a restart from a later failure would pass over it. */
+  readonly emptiesFirst: boolean;
   readonly timeless: boolean;
 }
 
@@ -96,12 +100,17 @@ export function pipelineFacts(
       blocks: [...containers, activity].some((each) => blocking.has(each)),
       stages: to !== undefined && to !== from && read.has(to),
       timeless: activity.type === "Copy" && !TIME.test(reading) && !OTHER_ACTIVITIES.test(reading),
+      parameterised: /pipeline\(\)/i.test(reading),
       source: datasetOf(input)?.linkedServiceName?.referenceName ?? activity.linkedServiceName?.referenceName ?? null,
       sink: datasetOf(outputs?.[0])?.linkedServiceName?.referenceName ?? null,
     };
   }
 
   const text = JSON.stringify(properties.activities ?? []);
+  const emptiesFirst = all.some(
+    ({ type, typeProperties }) =>
+      type !== "Copy" && !CONTAINERS.has(type) && /truncate/i.test(JSON.stringify(typeProperties ?? {})),
+  );
   const declared = Object.entries(properties.parameters ?? {});
   return {
     name,
@@ -112,7 +121,8 @@ export function pipelineFacts(
       .filter(({ type }) => type === "ExecutePipeline")
       .map(({ typeProperties }) => textAt(typeProperties?.pipeline, "referenceName").toLowerCase()),
     copies: all.some(({ type }) => COPIES.has(type)),
-    truncates: TRUNCATION.test(text),
+    truncates: emptiesFirst || TRUNCATION.test(text),
+    emptiesFirst,
     timeless: !TIME.test(text),
   };
 }

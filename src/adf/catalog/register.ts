@@ -80,6 +80,7 @@ function describe(
     // Bindings that are not needed for a window stay out of the ledger.
     bindings: windowParameters(bindings, override).timed.length > 0 ? bindings : {},
     ...windowParameters(bindings, override),
+    emptiesFirst: facts.emptiesFirst,
     // Two windows that empty the same staging table must not overlap.
     concurrency: facts.truncates ? 1 : (primary?.concurrency ?? null),
   };

@@ -70,12 +70,16 @@ async function unlessOver(cancelling: Promise<void>): Promise<boolean> {
   }
 }
 
-/** Gives false while the run's id is not known. */
+/** Gives false while there is nothing that can be cancelled yet. */
 async function cancel(scene: Scene, runId: number): Promise<boolean> {
   const { api } = scene;
-  const run = await scene.context.ledger.runs.get(runId);
+  const { runs } = scene.context.ledger;
+  // The trigger may have gone on to its next try meanwhile.
+  const run = (await runs.of((await runs.get(runId)).windowId)).find(
+    ({ id, state }) => id >= runId && state === "open",
+  );
+  if (!run) return true;
   const { waiting, trigger, outcome, openChildren = [] } = runData(run);
-  if (run.state !== "open") return true;
   if (waiting && trigger) {
     if (!(await unlessOver(api.changeTriggerRun("cancel", trigger, waiting.triggerRunId)))) return false;
     await scene.record((moment) => abandon(moment, run, "cancelled"));
@@ -83,7 +87,7 @@ async function cancel(scene: Scene, runId: number): Promise<boolean> {
   }
   if (run.externalId === null) return false;
   // A failed try that the trigger is about to repeat has nothing to cancel yet.
-  if (outcome === "failed" && openChildren.length === 0) return true;
+  if (outcome === "failed" && openChildren.length === 0) return false;
   for (const id of outcome ? openChildren : [run.externalId]) await unlessOver(api.cancelRun(id));
   return true;
 }

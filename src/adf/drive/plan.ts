@@ -19,7 +19,7 @@ type Decision = Choice | Pick<PlanItem, "steps" | "repairOnly" | "underway"> | P
 
 /** A load of everything, or from a watermark, is repaired in the newest window that has it: that covers the others. */
 async function isLeftToLater({ store }: Moment, step: QueuedStep): Promise<boolean> {
-  if (step.mode !== "snapshot" && step.mode !== "incremental") return false;
+  if (step.mode !== "incremental" && (step.mode !== "snapshot" || stepData(step).blocks)) return false;
   const later = await store.steps.newestAfter(step);
   return later !== undefined && later.state !== "succeeded" && later.state !== "superseded";
 }

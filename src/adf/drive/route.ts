@@ -1,7 +1,7 @@
 import type { Moment } from "../../ledger/context.js";
 import type { QueuedStep } from "../../ledger/tables.js";
 import type { PlanItem, WindowRef } from "../../model/engine.js";
-import { type Problem, problem } from "../../model/problem.js";
+import { fail, type Problem, problem } from "../../model/problem.js";
 import type { PipelineRecord, RunRecord } from "../../model/records.js";
 import { needsRepair } from "../../model/status.js";
 import { parametersFor } from "../catalog/bindings.js";
@@ -31,6 +31,10 @@ const lastWhole = ({ runs }: Past): RunRecord | undefined =>
 export function freshRun({ now }: Moment, pipeline: PipelineRecord, window: WindowRef): Route | undefined {
   const data = pipelineData(pipeline);
   if (data.timed.length === 0 || window.start === window.end) return undefined;
+  const masked = Object.keys(data.bindings).find((name) =>
+    /SecureString|\*{5}/.test(JSON.stringify(data.bindings[name])),
+  );
+  if (masked) fail("adf-binding-secure", { name: masked });
   const { schedule } = pipeline;
   const implied = schedule?.kind === "tumbling" && !data.triggers[0]?.isTumbling;
   const lag = implied ? schedule.delay - SHOWS_WITHIN : 0;
@@ -60,10 +64,10 @@ function manualNote({ steps }: Past): Problem[] {
 export function wholeRun(moment: Moment, past: Past, preferTrigger = true): Choice | Problem {
   const trigger = byTrigger(past);
   const runId = lastWhole(past)?.externalId;
-  const fresh = freshRun(moment, past.pipeline, past.window);
+  const fresh = (): Route | undefined => freshRun(moment, past.pipeline, past.window);
   const again: Route | undefined = runId ? { kind: "recover", runId, from: "start" } : undefined;
   const unsent = past.runs.map((run) => runData(run).route).find((route) => route?.kind === "create");
-  const route = preferTrigger ? (trigger.route ?? again ?? unsent ?? fresh) : (fresh ?? again);
+  const route = preferTrigger ? (trigger.route ?? again ?? unsent ?? fresh()) : (fresh() ?? again);
   if (!route) return problem("adf-takes-no-window", { pipeline: past.pipeline.name });
   const repairOnly =
     past.runs.length > 0 && !past.steps.some(({ state, role }) => state === "succeeded" && role !== "bookkeeping");
@@ -127,5 +131,7 @@ export async function narrowestRun(
   // A recovery would take its watermarks from the old run, and a later run may have moved them.
   const [newest] = await moment.store.windows.latest(past.pipeline.name, 1);
   const stale = past.steps.some(({ mode }) => mode === "incremental") && newest?.id !== past.window.id;
-  return (stale ? undefined : recovery(past, wanted, isAll)) ?? wholeRun(moment, past);
+  // A copy that failed half way has left rows behind, which only emptying the table again removes.
+  const unsafe = stale || pipelineData(past.pipeline).emptiesFirst;
+  return (unsafe ? undefined : recovery(past, wanted, isAll)) ?? wholeRun(moment, past);
 }

@@ -69,10 +69,13 @@ export interface Diagnosis {
 }
 
 export function diagnose({ code, message }: { code: string; message: string }, secrets: readonly string[]): Diagnosis {
-  const whole = redactText(message.slice(0, MAX_MESSAGE), secrets).replace(WRAPPERS, "").trim();
+  const whole = message.slice(0, MAX_MESSAGE).replace(WRAPPERS, "").trim();
   const rule = RULES.find(({ test }) => test.test(`${code} ${whole}`));
   const reason = rule?.reason ?? "other";
-  const text = withoutValues(innermost(whole), rule?.errorClass === "data" && reason !== "missing-file");
+  const text = withoutValues(
+    redactText(innermost(whole), secrets),
+    rule?.errorClass === "data" && reason !== "missing-file",
+  );
   const detail = text.length > MAX_DETAIL ? `${[...text].slice(0, MAX_DETAIL).join("")}…` : text;
   const side = (/happened on '(Source|Sink)' side/.exec(whole)?.[1]?.toLowerCase() ?? null) as Diagnosis["side"];
   const adfCode = /ErrorCode=([a-z]\w*)/i.exec(whole)?.[1] ?? code;

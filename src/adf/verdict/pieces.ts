@@ -10,7 +10,7 @@ import type { Family } from "./family.js";
 import { labelOf, subjectIn } from "./labels.js";
 
 /** One activity at one place in a family of runs, and what surrounds it there. */
-export interface Piece extends Pick<StepData, "entry" | "hidden" | "table"> {
+export interface Piece extends Pick<StepData, "entry" | "hidden" | "blocks" | "table"> {
   readonly tries: Tries;
   readonly pipeline: string;
   readonly facts: ActivityFacts | undefined;
@@ -94,7 +94,9 @@ export function piecesOf(root: Family, catalog: Catalog, settings: Pipeline): Pi
         allowsManual: row.allowsManual,
       };
       const own = { tries, pipeline: run.pipeline, facts, label: label(last), excused, isCount, table };
-      return [...inner, { ...own, entry, hidden: place.hidden, repeats: place.repeats, isDelta: row?.isDelta }];
+      // What follows a table's copy in its own loop is part of the same step.
+      const blocks = table ? above.blocks : place.blocks;
+      return [...inner, { ...own, blocks, entry, hidden: place.hidden, repeats: place.repeats, isDelta: row?.isDelta }];
     }
 
     const pieces = chains.flatMap(pieceOf);

@@ -63,10 +63,12 @@ function blameOf({ facts }: Piece, record: ActivityRun): string | null {
 function modeOf(piece: Piece, takesWindow: boolean): CopyMode | null {
   const record = lastOf(piece.tries);
   if (piece.table) return piece.isDelta ? "incremental" : "snapshot";
-  if (takesWindow) return "windowed";
+  const { timeless, parameterised } = piece.facts ?? {};
   const truncates = TRUNCATION.test(textAt(record.input, "sink", "preCopyScript"));
-  const isWhole = (truncates || piece.facts?.timeless) && !/\bwhere\b/i.test(queryOf(record));
-  return isWhole && (piece.label !== "" || !piece.repeats) ? "snapshot" : null;
+  const replacesAll = takesWindow ? truncates && timeless && !parameterised : truncates || timeless;
+  const isNamed = piece.label !== "" || !piece.repeats;
+  if (replacesAll && isNamed && !/\bwhere\b/i.test(queryOf(record))) return "snapshot";
+  return takesWindow ? "windowed" : null;
 }
 
 function roleOf({ table, facts, tries }: Piece, copies: boolean): StepRole {
@@ -90,12 +92,12 @@ function draftOf(pieces: readonly Piece[], copies: boolean, { takesWindow, secre
   const broken = pieces.find(({ tries }) => lastOf(tries).outcome !== "succeeded");
   const piece = broken ?? copy ?? first;
   const last = lastOf(piece.tries);
-  const { entry, hidden, table, label, pipeline, repeats } = piece;
+  const { entry, hidden, blocks, table, label, pipeline, repeats } = piece;
   const key = JSON.stringify(table ? ["table", table.name] : [pipeline.toLowerCase(), last.name, label]);
   const role = roleOf(piece, copies);
   return {
     names: namesOf(piece),
-    data: { key, entry, hidden, table, isItem: table !== undefined || (repeats && label !== "") },
+    data: { key, entry, hidden, blocks, table, isItem: table !== undefined || (repeats && label !== "") },
     role,
     mode: role === "copy" ? modeOf(piece, takesWindow) : null,
     state: outcomeOf(last),

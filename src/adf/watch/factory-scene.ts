@@ -46,10 +46,7 @@ export class FactoryScene implements Scene {
     this.watch = goesOn
       ? stored
       : { resource, since: now, polledAt: null, historyFrom: null, cursors: {}, expected: {} };
-    for (const [id, { at }] of this.seen) {
-      if (now - at < 2 * HOUR) break;
-      this.seen.delete(id);
-    }
+    for (const [id, { at }] of this.seen) if (now - at > 2 * HOUR) this.seen.delete(id);
   }
 
   async record<Result>(work: (moment: Moment) => Promise<Result>): Promise<Result> {

@@ -3,8 +3,8 @@ import type { Context } from "../../ledger/context.js";
 import type { Store } from "../../ledger/ledger.js";
 import { type Instant, SECOND } from "../../model/clock.js";
 
-const LENGTH = 30 * SECOND;
-const RENEW_EVERY = 10 * SECOND;
+const LENGTH = 20 * SECOND;
+const RENEW_EVERY = 5 * SECOND;
 
 export class LeaseLost extends Error {}
 

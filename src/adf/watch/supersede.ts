@@ -1,6 +1,7 @@
 import type { Moment } from "../../ledger/context.js";
 import type { QueuedStep } from "../../ledger/tables.js";
 import type { WindowRecord } from "../../model/records.js";
+import { stepData } from "../data.js";
 
 const coversAll = ({ mode }: QueuedStep): boolean => mode === "snapshot" || mode === "incremental";
 
@@ -14,6 +15,8 @@ function covering(later: readonly QueuedStep[], sameEveryTime: boolean): (broken
     const after = ({ startedAt }: QueuedStep): boolean => (startedAt ?? 0) >= (broken.endedAt ?? 0);
     if (broken.role !== "copy")
       return whole && good.some((step) => after(step) && ["", broken.variant].includes(step.variant));
+    // What it held back never ran either, and needs covering too.
+    if (stepData(broken).blocks && !whole) return false;
     const again = byName.get(broken.name);
     return again !== undefined && coversAll(again) && again.variant === broken.variant && after(again);
   };

@@ -45,6 +45,7 @@ export interface FactoryProblems {
   "adf-watermark-moved": Nothing;
   "adf-rerun-never": { pipeline: string };
   "adf-parameter-secure": { name: string };
+  "adf-binding-secure": { name: string };
   "adf-no-trigger": { pipeline: string };
 
   "adf-trigger-shared": { trigger: string; pipelines: readonly string[] };

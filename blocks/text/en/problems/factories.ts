@@ -47,7 +47,7 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   "adf-step-not-rerun": ({ passedOver }) => ({
     cause: "The rerun succeeded without running this step.",
     fix: passedOver
-      ? "Add Manual to its TriggerName in the control table, then rerun."
+      ? "Add Manual to the table's TriggerName in the control table, then rerun."
       : "Open the run to see which condition left it out, then rerun.",
   }),
   "adf-window-not-started": ({ trigger }) => ({
@@ -66,15 +66,15 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   }),
   "adf-sign-in-failed": ({ factory }) => ({
     cause: `Rowcall cannot sign in to Azure, so it cannot see factory ${factory}.`,
-    fix: "Renew its Entra ID credentials. It then catches up by itself.",
+    fix: "Renew Rowcall's Entra ID credentials. It then catches up by itself.",
   }),
   "adf-denied": ({ factory, action }) => ({
     cause: `Azure does not allow Rowcall ${action ?? "this"} on factory ${factory}.`,
-    fix: "Give its identity a role with that action, such as the ones in deploy/.",
+    fix: "Give Rowcall's identity a role with the missing action, such as one of those in deploy/.",
   }),
   "adf-factory-not-found": ({ factory }) => ({
     cause: `Azure does not know factory ${factory}.`,
-    fix: "Check its `subscription`, `resourceGroup` and `name`.",
+    fix: "Check the factory's `subscription`, `resourceGroup` and `name`.",
   }),
   "adf-throttled": ({ factory }) => ({
     cause: `Azure is throttling requests to factory ${factory}, so Rowcall cannot see it.`,
@@ -98,11 +98,11 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   }),
   "adf-runtime-offline": ({ runtime }) => ({
     cause: `Self-hosted integration runtime ${runtime} is offline. Copies through it will fail.`,
-    fix: "Check its machine, and the Integration Runtime service on it.",
+    fix: "Check the runtime's machine, and the Integration Runtime service on it.",
   }),
   "adf-windows-blocked": ({ windows, behind, repair }) => ({
     cause: `${plural(windows, "window")} cannot start until ${behind} succeeds.`,
-    fix: `Repair that one first: ${repair}`,
+    fix: `Repair the window in the way: ${repair}`,
   }),
   "adf-takes-no-window": ({ pipeline }) => ({
     cause: `${pipeline} takes no window, so a run now would not copy a past one.`,
@@ -127,6 +127,10 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   "adf-parameter-secure": ({ name }) => ({
     cause: `${name} is a secure parameter, and commands are kept in the audit log.`,
     fix: "Leave it out to use its default, or start the run in ADF Studio.",
+  }),
+  "adf-binding-secure": ({ name }) => ({
+    cause: `The trigger gives ${name} a secret, which Rowcall cannot read and so cannot pass on.`,
+    fix: "Have the pipeline read it from Key Vault, or start the run in ADF Studio.",
   }),
   "adf-no-trigger": ({ pipeline }) => ({
     cause: `${pipeline} has no trigger to stop or start.`,

@@ -106,7 +106,7 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   }),
   "adf-windows-blocked": ({ windows, behind, repair }) => ({
     cause: `${behind} が成功するまで、${number(windows)} ウィンドウが開始できません。`,
-    fix: `先にそちらを修復してください: ${repair}`,
+    fix: `先に依存先を修復してください: ${repair}`,
   }),
   "adf-takes-no-window": ({ pipeline }) => ({
     cause: `${pipeline} は期間を受け取らないため、今実行しても過去の分はコピーされません。`,
@@ -131,6 +131,10 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   "adf-parameter-secure": ({ name }) => ({
     cause: `${name} は機密パラメーターですが、コマンドは監査ログに残ります。`,
     fix: "省略して既定値を使うか、ADF Studio から実行してください。",
+  }),
+  "adf-binding-secure": ({ name }) => ({
+    cause: `トリガーが ${name} に渡す機密の値は、Rowcall からは読み取れません。`,
+    fix: "パイプラインで Key Vault から取得するようにするか、ADF Studio から実行してください。",
   }),
   "adf-no-trigger": ({ pipeline }) => ({
     cause: `${pipeline} には停止・開始できるトリガーがありません。`,
