@@ -107,12 +107,9 @@ function entryParts({ window, findings }: IncidentEntry, { incident, entries }: 
   const icon = status === "succeeded" && open.length > 0 ? WARNING : ICONS[status];
   const from = { incident: incident.id, page: entries.index };
   const button = openButton(voice.text.screens.open, { kind: "window", window: window.id as number, from });
-  return [
-    { kind: "entry", text: `${icon} ${pipeline} ${label}: ${voice.text.common.status[status]}`, button },
-    ...(open.length > 0
-      ? note(causeHint(first, voice), open.length > 1 && voice.text.common.more(open.length - 1))
-      : []),
-  ];
+  const others = open.length > 1 ? ` (${voice.text.common.more(open.length - 1)})` : "";
+  const detail = open.length > 0 ? causeHint(first, voice) + others : undefined;
+  return [{ kind: "entry", text: `${icon} ${pipeline} ${label}: ${voice.text.common.status[status]}`, detail, button }];
 }
 
 /** Every window of an incident, each leading to its own details. */

@@ -47,8 +47,19 @@ export interface Input {
   readonly name: string;
   readonly label: string;
   readonly control: "text" | "date" | "search" | "checkbox";
+  /** The words beside a checkbox, if not its label. */
+  readonly option?: string;
   readonly initial?: string;
   readonly optional?: boolean;
+}
+
+/** One item of a long list, with its button beside it. */
+export interface Entry {
+  readonly kind: "entry";
+  readonly text: string;
+  /** A second line. */
+  readonly detail?: string;
+  readonly button: Button;
 }
 
 export type Part =
@@ -61,9 +72,8 @@ export type Part =
   | { readonly kind: "note"; readonly line: Line }
   /** Always kept, however much else is cut. */
   | { readonly kind: "actions"; readonly buttons: readonly Button[] }
-  /** One line of a long list, with its button beside it. */
-  | { readonly kind: "entry"; readonly text: string; readonly button: Button }
   | { readonly kind: "divider" }
+  | Entry
   | Table
   | Chart
   | Input;

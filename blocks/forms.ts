@@ -21,7 +21,7 @@ export function presentBackfillForm({ pipeline, first, last, all }: BackfillEntr
       input("pipeline", words.pipeline, "search", pipeline),
       input("first", words.first, "date", first),
       input("last", words.last, "date", last),
-      input("all", words.all, "checkbox", String(all)),
+      { ...input("all", words.succeeded, "checkbox", String(all)), option: words.all },
       ...note(words.hint),
     ],
   };

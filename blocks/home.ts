@@ -43,7 +43,7 @@ function incidentSection({ incidents, place }: HomeView, voice: Voice): Part[] {
 function workSection({ batches, running, waiting }: HomeView, { text }: Voice): Part[] {
   if (running.total + waiting === 0) return [];
   const progress = (name: string, done: number, total: number, figure: string): Line[] =>
-    total > 0 ? [[{ bold: name }, ` ${figure}`], [{ code: progressBar(done, total) }]] : [[{ bold: name }]];
+    total > 0 ? [[{ bold: name }], [{ code: progressBar(done, total) }, ` ${figure}`]] : [[{ bold: name }]];
   const lines = [
     ...batches.items.flatMap(({ command, done, total }) =>
       progress(command, done, total, text.request.progress(done, total)),
@@ -61,17 +61,18 @@ function workSection({ batches, running, waiting }: HomeView, { text }: Voice): 
   ];
 }
 
-function tileParts(tile: PipelineTile, { text }: Voice): Part[] {
+function tilePart(tile: PipelineTile, { text }: Voice): Part {
   const { name, paused, isUnwell, windows } = tile;
   const latest = windows.at(-1);
   const rows = latest?.status === "succeeded" ? latest.rows : null;
-  const outcome =
-    latest && `${latest.label}: ${rows === null ? text.common.status[latest.status] : text.common.rows(rows)}`;
-  const title = [isUnwell && WARNING, name, paused && `(${text.status.paused})`].filter(Boolean).join(" ");
-  return [
-    { kind: "entry", text: title, button: commandButton(text.screens.open, { words: ["status", name] }) },
-    ...note(squares(windows, tile), outcome ?? text.status.noRuns),
-  ];
+  const outcome = rows === null ? latest && text.common.status[latest.status] : text.common.rows(rows);
+  const title = [isUnwell && WARNING, name, paused && `(${text.status.paused})`, latest?.label].filter(Boolean);
+  return {
+    kind: "entry",
+    text: `${title.join(" ")}: ${outcome ?? text.status.noRuns}`,
+    detail: squares(windows, tile),
+    button: commandButton(text.screens.open, { words: ["status", name] }),
+  };
 }
 
 function pipelineSection({ pipelines, place, known }: HomeView, voice: Voice): Part[] {
@@ -91,7 +92,7 @@ function pipelineSection({ pipelines, place, known }: HomeView, voice: Voice): P
     { kind: "heading", text: pageTitle("pipelines", pipelines, voice) },
     ...searched,
     ...note(legend(pipelines.items, voice)),
-    ...pipelines.items.flatMap((tile) => tileParts(tile, voice)),
+    ...pipelines.items.map((tile) => tilePart(tile, voice)),
     ...pager("pipelines", pipelines, (label, index) => homeButton(label, { ...place, pipelines: index }), voice),
   ];
 }

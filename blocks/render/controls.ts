@@ -1,5 +1,5 @@
 import type { InputBlock, KnownBlock, SectionBlock, Button as SlackButton } from "@slack/types";
-import type { Button, Input } from "../doc.js";
+import type { Button, Entry, Input } from "../doc.js";
 import type { RenderWords } from "../text/en/render.js";
 import { isWebAddress, plainText, remarks, type Space } from "./elements.js";
 import { clean, head } from "./plain.js";
@@ -40,10 +40,13 @@ export function buttonBlocks(buttons: readonly Button[], words: RenderWords, roo
   return [...row, ...remarks(omitted > 0 && words.moreButtons(omitted))];
 }
 
-export function entryBlock(text: string, button: Button, { words, room }: Space): SectionBlock {
+export function entryBlock({ text, detail, button }: Entry, { words, room }: Space): SectionBlock {
   const [row] = buttonBlocks([button], words, MAX_LABEL);
   const accessory = row?.type === "actions" && (row.elements[0] as SlackButton);
-  return { type: "section", text: plainText(text, Math.min(room - MAX_LABEL, 3000)), ...(accessory && { accessory }) };
+  const lines = detail ? [text, detail] : [text];
+  const most = Math.floor(Math.min(room - MAX_LABEL, 3000) / lines.length) - 1;
+  const shown = lines.map((line) => plainText(line, most).text).join("\n");
+  return { type: "section", text: { type: "plain_text", text: shown, emoji: false }, ...(accessory && { accessory }) };
 }
 
 export function inputBlock(input: Input): InputBlock {
@@ -58,7 +61,7 @@ export function inputBlock(input: Input): InputBlock {
   };
 }
 
-function controlOf({ name: action_id, control, label, initial = "" }: Input): InputBlock["element"] {
+function controlOf({ name: action_id, control, label, option = label, initial = "" }: Input): InputBlock["element"] {
   switch (control) {
     case "text": {
       const initial_value = head(clean(initial), 3000);
@@ -72,7 +75,7 @@ function controlOf({ name: action_id, control, label, initial = "" }: Input): In
       return { type: "external_select", action_id, min_query_length: 0, ...(chosen && { initial_option }) };
     }
     case "checkbox": {
-      const options = [{ text: plainText(label, MAX_LABEL), value: "true" }];
+      const options = [{ text: plainText(option, MAX_LABEL), value: "true" }];
       return { type: "checkboxes", action_id, options, ...(initial === "true" && { initial_options: options }) };
     }
   }

@@ -89,7 +89,7 @@ function blocksOf(part: Part, rich: boolean, space: Space): KnownBlock[] {
     case "actions":
       return buttonBlocks(part.buttons, space.words, space.room - REMARK_ROOM);
     case "entry":
-      return [entryBlock(part.text, part.button, space)];
+      return [entryBlock(part, space)];
     case "divider":
       return [{ type: "divider" }];
     case "table":

@@ -73,7 +73,7 @@ function orSummary(blocks: KnownBlock[], { summary }: Doc): KnownBlock[] {
 
 function withoutControls(part: Part): Part[] {
   if (part.kind === "input") return [];
-  if (part.kind === "entry") return [{ kind: "text", lines: [[part.text]] }];
+  if (part.kind === "entry") return [{ kind: "text", lines: [[part.text], ...(part.detail ? [[part.detail]] : [])] }];
   return [part.kind === "actions" ? { ...part, buttons: part.buttons.filter(({ url }) => url) } : part];
 }
 

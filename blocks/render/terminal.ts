@@ -51,7 +51,7 @@ function linesOf(part: Part, screen: Screen): string[] {
     case "note":
       return [paint("dim", write(part.line))];
     case "entry":
-      return [oneLine(part.text)];
+      return [part.text, ...(part.detail ? [part.detail] : [])].map(oneLine);
     case "divider":
       return [paint("dim", "─".repeat(Math.min(width, 40)))];
     case "table":

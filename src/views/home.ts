@@ -2,7 +2,7 @@ import type { Moment } from "../ledger/context.js";
 import { fillPage, type Page, pageOf } from "../model/page.js";
 import type { WindowRecord } from "../model/records.js";
 import { search } from "../model/search.js";
-import { isActive, type Status } from "../model/status.js";
+import { isActive, needsRepair } from "../model/status.js";
 import type { HomePlace, HomeView, PipelineTile, RunningWindow } from "../model/views/home.js";
 import type { IncidentView } from "../model/views/incident.js";
 import { describeBatch } from "./batch.js";
@@ -17,10 +17,8 @@ const MOST_AT_WORK = 5;
 /** As many as fit one line on a phone. */
 const GRID_WINDOWS = 14;
 
-const UNWELL: readonly (Status | undefined)[] = ["failed", "missing"];
-
 interface Ranked extends KnownPipeline {
-  /** 0 has open trouble, 1 ended badly, 2 is at work and 3 is quiet. */
+  /** 0 has open trouble, 1 has not run when due, 2 is at work or did not end well, and 3 is quiet. */
   readonly rank: number;
 }
 
@@ -31,8 +29,8 @@ async function rankPipelines(moment: Moment): Promise<Ranked[]> {
   const rankOf = async (pipeline: KnownPipeline): Promise<number> => {
     if (troubled.has(pipeline.name)) return 0;
     const [latest] = await recentWindows(moment, pipeline, 1);
-    if (UNWELL.includes(latest?.status) && !pipeline.paused) return 1;
-    return latest && isActive(latest.status) ? 2 : 3;
+    if (latest?.status === "missing") return 1;
+    return latest && (isActive(latest.status) || needsRepair(latest.status)) ? 2 : 3;
   };
   const ranked: Ranked[] = [];
   for (const pipeline of await knownPipelines(moment)) ranked.push({ ...pipeline, rank: await rankOf(pipeline) });

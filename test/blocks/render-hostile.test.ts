@@ -27,7 +27,7 @@ const button = fc.record({
 });
 const anyPart = fc.oneof(
   part("heading", { text }),
-  part("entry", { text, button }),
+  part("entry", { text, detail: maybe(text), button }),
   part("text", { lines: many(line, 30) }),
   part("list", { items: many(line, 30), maxItems: maybe(fc.nat(5)) }),
   part("code", { text }),

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { mentionsIn } from "../../src/preview/slack/validate.js";
 import { startBot } from "../support/bot.js";
 import { copyStep, daily, documents, LOCAL } from "../support/project.js";
-import { botWithAlert, DAY_ONE, failure, recordWindow, screensOf } from "./support.js";
+import { botWithAlert, DAY_ONE, failure, manyPipelines, recordWindow, screensOf } from "./support.js";
 
 const USERS = { connections: LOCAL, pipelines: { users: daily({ a: copyStep("a") }) } };
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -45,7 +45,7 @@ test("paging reaches every step, every value and all of a long error, however lo
   const distinct = (pages, pattern) => new Set(pages.join("\n").match(pattern)).size;
 
   expect(distinct(await pagesOf("Steps"), /^s\d+_/gm)).toBe(120);
-  expect(distinct(await pagesOf("Values"), /^v\d+_/gm)).toBe(130);
+  expect(distinct(await pagesOf("Counts"), /^v\d+_/gm)).toBe(130);
   const passages = (await pagesOf("Trouble")).flatMap((page) => page.split("\n").filter((line) => line.includes("😀")));
   expect(passages.join("")).toBe(`Something unexpected happened: ${error}`);
   expect(mentionsIn(bot.slack.modal())).toEqual([]);
@@ -123,4 +123,37 @@ test("a button that has outlived the state says so", async () => {
   await bot.restart({ ...USERS, state: "fresh.db" });
   for (const message of [alert, status])
     expect(bot.slack.textOf(await screensOf(bot).open(message, "Details"))).toContain("no longer has a record");
+});
+
+test("a secret in an error is not in Details", async () => {
+  const from = { connection: "data", path: "sig=hunter2secret", format: "jsonl", windowBy: "at" };
+  const bot = await botWithAlert({ config: { pipelines: { users: daily({ a: copyStep("a", { from }) }) } } });
+  const details = await screensOf(bot).open(bot.slack.messages()[0], "Details");
+  expect(bot.slack.textOf(details)).toContain("sig=[redacted]");
+  expect(JSON.stringify(details)).not.toContain("hunter2secret");
+});
+
+test("an outage's Details list each of its pipelines", async () => {
+  const names = ["p1", "p2", "p3"];
+  const bot = await startBot({ config: { connections: LOCAL, pipelines: manyPipelines(names) } });
+  const error = { ...failure("the server is down"), class: "transient" };
+  for (const name of names) await recordWindow(bot, name, "2019-12-01", [{ name: "a", error, blame: "dw" }]);
+  await bot.serving.service.report();
+  const screens = screensOf(bot);
+  const home = await screens.home();
+  expect(bot.slack.textOf(home)).toMatch(/1 open incident.*Rerun all/s);
+  const listed = bot.slack.textOf(await screens.open(home, "Details")).match(/p\d(?= .*\n.*the server is down)/g);
+  expect(listed.sort()).toEqual(names);
+});
+
+test("trouble that belongs to no window is shown in full", async () => {
+  const bot = await startBot({ config: USERS });
+  const drafts = [{ kind: "blocked", severity: "severe", problem: failure("x".repeat(4000)) }];
+  await bot.app.ledger.findings.reconcile(
+    { scope: { pipeline: "users" }, kinds: ["blocked"], drafts },
+    bot.clock.now(),
+  );
+  await bot.serving.service.report();
+  const details = bot.slack.textOf(await screensOf(bot).open(bot.slack.messages()[0], "Details"));
+  expect(details.match(/x{10,}/g).join("")).toHaveLength(4000);
 });

@@ -16,7 +16,7 @@ describe.each(ledgers())("on %s", (_, newState) => {
     const screens = screensOf(bot);
     const home = await screens.home();
     expect(bot.slack.textOf(home)).toMatch(
-      /^⚠️ 1 open incident.*1 of 2 steps failed.*Rerun failed.*🟥 · 2019-12-01: failed/s,
+      /^⚠️ 1 open incident.*1 of 2 steps failed.*Rerun failed.*users 2019-12-01: failed\n🟥/s,
     );
 
     bot.write("data/b.jsonl", DAY_ONE);
@@ -24,7 +24,7 @@ describe.each(ledgers())("on %s", (_, newState) => {
     await bot.slack.waitFor(() => /rerun in progress.*Running now/s.test(bot.slack.textOf(bot.slack.home())));
     await bot.settle();
     const well = await screens.homeAfter(() => bot.slack.click(home, "Refresh"));
-    expect(bot.slack.textOf(well)).toMatch(/^✅ 1 pipeline, no trouble.*🟩 · 2019-12-01: 24 rows/s);
+    expect(bot.slack.textOf(well)).toMatch(/^✅ 1 pipeline, no trouble.*users 2019-12-01: 24 rows\n🟩/s);
     expect(bot.slack.textOf(await screens.open(well, "Open"))).toContain("users 2019-12-01: 1 succeeded");
   });
 
@@ -34,7 +34,7 @@ describe.each(ledgers())("on %s", (_, newState) => {
     const screens = screensOf(bot);
     expect(bot.slack.textOf(await screens.home())).toMatch(/1 of 1 pipeline needs attention.*⬜⬜⬜⬜⬜/s);
     const home = await screens.homeAfter(async () => bot.click(await bot.ask("backfill users 2019-12"), "Confirm"));
-    expect(bot.slack.textOf(home)).toMatch(/backfill users 2019-12 0 of 5 windows\n░+\n5 windows waiting/);
+    expect(bot.slack.textOf(home)).toMatch(/backfill users 2019-12\n░+ 0 of 5 windows\n5 windows waiting/);
   });
 });
 
@@ -46,7 +46,7 @@ test("with 500 pipelines, trouble comes first and the rest is paged and searched
     await recordWindow(bot, name, "2019-12-01", index > 492 ? [{ name: "a", error: failure(name) }] : GOOD);
   await bot.serving.service.report();
   const screens = screensOf(bot);
-  const listed = (view) => [...bot.slack.textOf(view).matchAll(/(p\d{3})\nOpen/g)].map(([, name]) => name);
+  const listed = (view) => [...bot.slack.textOf(view).matchAll(/(p\d{3}) .*\n.*\nOpen/g)].map(([, name]) => name);
   const click = (label) => screens.homeAfter(() => bot.slack.click(bot.slack.home(), label));
 
   const home = await screens.home();

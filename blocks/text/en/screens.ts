@@ -8,7 +8,7 @@ export const screens = {
   lists: {
     errors: "Trouble",
     steps: "Steps",
-    values: "Values",
+    values: "Counts",
     windows: "Windows",
     incidents: "Incidents",
     pipelines: "Pipelines",
@@ -52,7 +52,8 @@ export const screens = {
     pipeline: "Pipeline",
     first: "First day",
     last: "Last day",
-    all: "Also rerun windows that succeeded",
+    succeeded: "Windows that succeeded",
+    all: "Run them again too",
     hint: "Both days are included, in the pipeline's time zone. Nothing runs until you confirm the plan.",
     change: "‹ Change",
   },

@@ -8,7 +8,7 @@ export const screens: typeof en = {
   lists: {
     errors: "問題",
     steps: "ステップ",
-    values: "値ごとの行数",
+    values: "行数の内訳",
     windows: "ウィンドウ",
     incidents: "インシデント",
     pipelines: "パイプライン",
@@ -51,7 +51,8 @@ export const screens: typeof en = {
     pipeline: "パイプライン",
     first: "開始日",
     last: "終了日",
-    all: "成功済みのウィンドウも再実行する",
+    succeeded: "成功済みのウィンドウ",
+    all: "あわせて再実行する",
     hint: "開始日と終了日を含みます（パイプラインのタイムゾーン）。実行計画を確定するまで何も実行しません。",
     change: "‹ 条件を変更",
   },
@@ -62,9 +63,9 @@ export const screens: typeof en = {
     hint: "例: 30m、4h、2d。このインシデントの全パイプラインの通知を止めます。実行は続き、終了時にまとめをお知らせします。",
   },
   resolve: {
-    title: "解決済みにする",
-    submit: "解決済みにする",
+    title: "インシデントをクローズ",
+    submit: "クローズする",
     note: "メモ",
-    hint: "インシデントを閉じるだけで、データは修復しません。メモはスレッドに表示されます。",
+    hint: "クローズしてもデータは修復されません。メモはスレッドに表示されます。",
   },
 };

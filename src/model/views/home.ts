@@ -15,7 +15,7 @@ export interface HomePlace {
 export interface PipelineTile {
   readonly name: string;
   readonly paused: boolean;
-  /** It has open trouble, or its latest window did not succeed. */
+  /** It has open trouble, or its latest window is missing. */
   readonly isUnwell: boolean;
   /** Oldest first. */
   readonly windows: readonly WindowSummary[];
