@@ -77,10 +77,14 @@ function rolloutLine({ state, probe, batchFrom, released, total }: Rollout, { te
   );
 }
 
+export function acknowledgedLine({ incident: { acknowledgedBy } }: IncidentView, { text }: Voice): Line | false {
+  return acknowledgedBy !== null && [`👀 ${text.incident.acknowledgedBy}`, actor(acknowledgedBy)];
+}
+
 /** What has been done about it so far. */
 export function stateLines(view: IncidentView, voice: Voice): Line[] {
   const { incident, repaired, windows, active, mutedUntil, rollout } = view;
-  const { acknowledgedBy, resolvedBy, note, escalatedAt } = incident;
+  const { resolvedBy, note, escalatedAt } = incident;
   const text = voice.text.incident;
   const progress = [
     ...(repaired > 0 ? [text.progress(repaired, windows)] : []),
@@ -88,10 +92,10 @@ export function stateLines(view: IncidentView, voice: Voice): Line[] {
   ];
   const at = (instant: number): string => `${time(instant, voice.timezone)} (${voice.timezone})`;
   const lines: (Line | false | undefined)[] = [
-    acknowledgedBy !== null && [`👀 ${text.acknowledgedBy}`, actor(acknowledgedBy)],
+    acknowledgedLine(view, voice),
     rollout && rolloutLine(rollout, voice),
     progress.length > 0 && [`🔧 ${progress.join(" · ")}`],
-    resolvedBy !== null && [`☑️ ${text.partlyResolvedBy}`, actor(resolvedBy), note ? `: ${note}` : ""],
+    resolvedBy !== null && [`✋ ${text.partlyResolvedBy}`, actor(resolvedBy), note ? `: ${note}` : ""],
     mutedUntil !== null && [`🔕 ${text.mutedUntil(at(mutedUntil))}`],
     escalatedAt !== null && [`📟 ${text.escalatedAt(at(escalatedAt))}`],
   ];

@@ -1,11 +1,13 @@
+import { isAboutVolume } from "../src/model/finding.js";
 import type { Spread } from "../src/model/subject.js";
 import type { IncidentView, Trouble } from "../src/model/views/incident.js";
 import { causeLines, causeOf } from "./causes.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { trendChart } from "./flags.js";
-import { actions, duration, note, someOf } from "./format.js";
+import { actions, duration, ICONS, note, someOf } from "./format.js";
 import { acknowledgeButtons, incidentButtons, incidentRepair } from "./incident-buttons.js";
 import {
+  acknowledgedLine,
   findingsOf,
   incidentHeadline,
   incidentSubject,
@@ -42,7 +44,7 @@ function pipelineDetail(view: IncidentView, saidFix: string, voice: Voice): Part
     labels.length === 0 || labels.length === read ? line : [`${someOf(labels, 2, voice)} `, ...line],
   );
   const only = windows === 1 ? troubles.at(-1)?.window : undefined;
-  const aboutValues = findingsOf(view).some(({ value, kind }) => value !== null && kind !== "warning");
+  const aboutValues = findingsOf(view).some(({ value, kind }) => value !== null && isAboutVolume({ kind }));
   return [
     { kind: "list", items, maxItems: 8 },
     ...note(windows > read && voice.text.incident.earlierWindows(windows - read)),
@@ -58,25 +60,22 @@ function outageDetail(view: IncidentView, saidFix: string, voice: Voice): Part[]
   return [{ kind: "list", items: [...causeLines(causes, { saidFix }, voice).slice(0, 2), affected] }];
 }
 
-function mentions(owners: readonly string[]): Line | false {
-  return owners.length > 0 && owners.flatMap((id, index) => [...(index > 0 ? [" "] : []), { mention: id }]);
+function mentions(owners: readonly string[]): Line[] {
+  return owners.length > 0 ? [owners.flatMap((id) => [{ mention: id }, " "])] : [];
 }
 
 /** An alert. Its first line says what happened and its second what to do. `followUp` is a later post in its thread. */
 export function presentIncident(view: IncidentView, voice: Voice, followUp = false): Doc {
   const summary = incidentHeadline(view, voice);
   const repair = incidentRepair(view, voice);
-  const state = followUp ? [] : stateLines(view, voice);
+  const state = followUp ? [] : [...stateLines(view, voice), ...mentions(view.owners)];
   const parts: Part[] = [
     { kind: "text", lines: [[{ bold: summary }], [nextStep(view, voice)]] },
     ...(isOutage(view) ? outageDetail : pipelineDetail)(view, mainFix(view, voice), voice),
     ...(state.length > 0 ? [{ kind: "text", lines: state } as const] : []),
     ...actions(followUp ? repair.buttons : incidentButtons(view, voice)),
-    ...note(
-      repair.command,
-      !followUp && voice.text.incident.number(view.incident.id),
-      !followUp && mentions(view.owners),
-    ),
+    ...note(repair.command),
+    ...note(!followUp && voice.text.incident.number(view.incident.id)),
   ];
   return { summary, parts };
 }
@@ -84,24 +83,25 @@ export function presentIncident(view: IncidentView, voice: Voice, followUp = fal
 /** Tells a thread, and owners who have not heard, that an outage has taken in more pipelines. */
 export function presentSpread(view: IncidentView, { pipelines, owners }: Spread, voice: Voice): Doc {
   const { incident } = voice.text;
-  const summary = incidentHeadline(view, voice);
+  // Only the top message is kept up to date, so this one says nothing that will pass.
+  const summary = `${ICONS.failed} ${incidentSubject(view, voice)}`;
   const affected = incident.affected(someOf(pipelines, 2 * PIPELINES_NAMED, voice));
   return {
     summary,
     parts: [
-      { kind: "text", lines: [[{ bold: summary }], [nextStep(view, voice)], [affected]] },
-      ...note(incidentRepair(view, voice).command, mentions(owners)),
+      { kind: "text", lines: [[{ bold: summary }], [mainFix(view, voice)], [affected], ...mentions(owners)] },
+      ...note(incidentRepair(view, voice).command),
     ],
   };
 }
 
-export function presentReminder(view: IncidentView, now: number, voice: Voice): Doc {
+export function presentReminder(view: IncidentView, at: number, voice: Voice): Doc {
   const { incident } = view;
   const { text } = voice;
-  const summary = `⏰ ${incidentSubject(view, voice)}: ${text.incident.stillOpen(duration(now - incident.openedAt, voice))}`;
-  const next = incident.acknowledgedBy === null ? text.incident.pleaseAcknowledge : nextStep(view, voice);
+  const summary = `⏰ ${incidentSubject(view, voice)}: ${text.incident.stillOpen(duration(at - incident.openedAt, voice))}`;
+  const next = acknowledgedLine(view, voice) || [text.incident.pleaseAcknowledge];
   return {
     summary,
-    parts: [{ kind: "text", lines: [[{ bold: summary }], [next]] }, ...actions(acknowledgeButtons(view, voice))],
+    parts: [{ kind: "text", lines: [[{ bold: summary }], next] }, ...actions(acknowledgeButtons(view, voice))],
   };
 }

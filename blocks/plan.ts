@@ -61,10 +61,17 @@ function itemsTable(plans: readonly PlanView[], voice: Voice): Part[] {
 
 function remarks(plans: readonly PlanView[], voice: Voice): Part[] {
   const { text } = voice;
-  const items = plans.flatMap(({ pipeline, notes, skipped }): Line[] => [
-    ...notes.map((problem) => [say(problem, voice)]),
-    ...skipped.map(({ range, reason }) => [text.request.leftOut(`${pipeline} ${range}`, say(reason, voice))]),
-  ]);
+  const leftOut = new Map<string, string[]>();
+  for (const { pipeline, skipped } of plans) {
+    for (const { range, reason } of skipped) {
+      const why = say(reason, voice);
+      leftOut.set(why, [...(leftOut.get(why) ?? []), `${pipeline} ${range}`]);
+    }
+  }
+  const items: Line[] = [
+    ...new Set(plans.flatMap(({ notes }) => notes.map((problem) => say(problem, voice)))),
+    ...[...leftOut].map(([why, names]) => text.request.leftOut(someOf(names, 3, voice), why)),
+  ].map((said) => [said]);
   const [only] = plans.length === 1 ? plans : [];
   const { range, windows = 0 } = only?.understood ?? {};
   const differs = range && (range !== only?.range || windows !== only?.items.length);

@@ -6,7 +6,7 @@ import { clip } from "./render/plain.js";
 import type { Voice } from "./voice.js";
 
 const MAX_OLD_CAUSE = 200;
-const BY_HAND = "☑️";
+const BY_HAND = "✋";
 
 function rowsLines({ outcome }: IncidentView, { text }: Voice): Line[] {
   const { rowsBefore = null, rowsAfter = null } = outcome ?? {};
@@ -28,7 +28,10 @@ export function presentRecovery(view: IncidentView, voice: Voice, reply = false)
   const { incident, outcome } = view;
   const { text } = voice;
   const recovered = incident.resolvedBy === null && !outcome?.dismissed;
-  const byHand = incident.resolvedBy === null ? text.incident.setAside : text.incident.resolvedByHand;
+  const setAside = view.troubles.some(({ window }) => window?.volume?.marked)
+    ? text.checks.wasExpected
+    : text.incident.setAside;
+  const byHand = incident.resolvedBy === null ? setAside : text.incident.resolvedByHand;
   const subject = incidentSubject(view, voice);
   const summary = recovered
     ? `${ICONS.succeeded} ${subject}: ${text.incident.recovered}`

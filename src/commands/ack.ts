@@ -1,7 +1,7 @@
 import { presentSentence } from "../../blocks/notice.js";
 import type { Finding } from "../model/finding.js";
 import { fail } from "../model/problem.js";
-import { incidentKey } from "../model/subject.js";
+import { answerKey, incidentKey } from "../model/subject.js";
 import type { Adjustment } from "./command.js";
 import { openIncidents, pipelinesOf, readNamed } from "./incident-target.js";
 
@@ -17,6 +17,7 @@ export const ack: Adjustment = {
     for (const id of ids) {
       await store.incidents.update(id, { acknowledgedBy: actor, remindAt: null, escalateAt: null });
       await store.outbox.revise(incidentKey(id));
+      await store.outbox.revise(answerKey(id));
       findings.push(await store.findings.ofIncident(id));
     }
     const { oncall } = voice.text;

@@ -1,3 +1,4 @@
+import type { Instant } from "./clock.js";
 import type { DigestSpan } from "./digest.js";
 import type { MuteSummary } from "./mute.js";
 import type { Problem } from "./problem.js";
@@ -20,7 +21,7 @@ export type Subject =
   | { readonly kind: "batch"; readonly requestId: number }
   | { readonly kind: "incident"; readonly incidentId: number; readonly echo?: Echo }
   | ({ readonly kind: "spread"; readonly incidentId: number; readonly broadcast: boolean } & Spread)
-  | { readonly kind: "reminder"; readonly incidentId: number }
+  | { readonly kind: "reminder"; readonly incidentId: number; readonly at: Instant }
   | { readonly kind: "mute-ended"; readonly summary: MuteSummary }
   | { readonly kind: "more-trouble"; readonly incidentId: number; readonly wave: string }
   | { readonly kind: "recovery"; readonly incidentId: number }
@@ -30,4 +31,6 @@ export type Subject =
   | { readonly kind: "notice"; readonly problem: Problem };
 
 export const incidentKey = (incidentId: number): string => `incident:${incidentId}`;
+/** Revised when an incident is acknowledged or closed. The replies that the channel sees follow it, so they stay true. */
+export const answerKey = (incidentId: number): string => `answer:${incidentId}`;
 export const batchKey = (requestId: number): string => `batch:${requestId}`;

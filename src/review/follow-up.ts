@@ -29,7 +29,7 @@ async function remind(moment: Moment, incident: Incident): Promise<void> {
     const escalates = settings.some(({ escalationWebhook }) => escalationWebhook);
     return store.incidents.update(incidentId, { remindAt: null, escalateAt: escalates ? now : null });
   }
-  await reply(moment, incident, `reminder:${reminders}`, { kind: "reminder", incidentId });
+  await reply(moment, incident, `reminder:${reminders}`, { kind: "reminder", incidentId, at: now });
   await store.incidents.update(incidentId, { reminders: reminders + 1, remindAt: now + every });
 }
 

@@ -2,7 +2,7 @@ import type { Moment } from "../ledger/context.js";
 import { type Finding, IMPORTED, type Incident } from "../model/finding.js";
 import { muteOver } from "../model/mute.js";
 import type { StepRecord } from "../model/records.js";
-import { incidentKey } from "../model/subject.js";
+import { answerKey, incidentKey } from "../model/subject.js";
 import { isOutage, joinIncident, openIncident } from "./grouping.js";
 import { noteInOutage } from "./outage-news.js";
 import { type SharedCause, sharedCause } from "./shared-cause.js";
@@ -51,6 +51,7 @@ async function closeIfOver(moment: Moment, incidentId: number): Promise<void> {
   const incident = await store.incidents.get(incidentId);
   if (incident?.closedAt !== null || (await store.incidents.outstanding(incidentId, 1)).length > 0) return;
   await store.incidents.update(incidentId, { closedAt: now });
+  await store.outbox.revise(answerKey(incidentId));
   await reply(moment, incident, "recovery", { kind: "recovery", incidentId });
 }
 

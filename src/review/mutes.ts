@@ -47,7 +47,7 @@ async function alertAgain(moment: Moment, findings: readonly Finding[]): Promise
     const incident = await store.incidents.get(incidentId);
     if (incident?.closedAt !== null) continue;
     await store.outbox.revise(incidentKey(incidentId));
-    await reply(moment, incident, `unmuted:${now}`, { kind: "reminder", incidentId });
+    await reply(moment, incident, `unmuted:${now}`, { kind: "reminder", incidentId, at: now });
   }
 }
 

@@ -2,9 +2,9 @@ import type { Moment } from "../ledger/context.js";
 import { MINUTE } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
 import { muteOver } from "../model/mute.js";
-import { incidentKey } from "../model/subject.js";
+import { answerKey, incidentKey } from "../model/subject.js";
 import { channelOfFinding, notifyOf } from "./routing.js";
-import { REPEAT_AFTER } from "./thread.js";
+import { isYetToPost, REPEAT_AFTER } from "./thread.js";
 
 /** How long pipelines are gathered before one post tells of them all. */
 const GATHER = MINUTE;
@@ -25,11 +25,13 @@ export async function noteInOutage(moment: Moment, incident: Incident, finding: 
   const { id: incidentId, owners: told, gatherAt } = incident;
   const channel = channelOfFinding(config, finding);
   const key = topIn(incident, channel);
-  if (await store.outbox.get(key)) {
-    if (gatherAt === null) await store.incidents.update(incidentId, { gatherAt: now + GATHER });
+  const owners = untoldOwners(moment, [finding], told);
+  const top = await store.outbox.get(key);
+  if (top) {
+    const isNews = owners.length > 0 || !isYetToPost(top);
+    if (isNews && gatherAt === null) await store.incidents.update(incidentId, { gatherAt: now + GATHER });
     return;
   }
-  const owners = untoldOwners(moment, [finding], told);
   const subject = { kind: "incident", incidentId, echo: { pipeline: finding.pipeline ?? "", owners } } as const;
   await store.outbox.want({ key, subject, channel, follows: incidentKey(incidentId), urgent: true }, now);
   await store.incidents.update(incidentId, { owners: [...told, ...owners] });
@@ -57,7 +59,8 @@ export async function tellGathered(moment: Moment, incident: Incident): Promise<
     told.push(...owners);
     const pipelines = findings.flatMap(({ pipeline }) => pipeline ?? []).sort();
     const subject = { kind: "spread", incidentId, pipelines, owners, broadcast: !last } as const;
-    await store.outbox.want({ key: `${parent}:spread:${now}`, subject, channel, parent, urgent: true }, now);
+    const follows = answerKey(incidentId);
+    await store.outbox.want({ key: `${parent}:spread:${now}`, subject, channel, parent, follows, urgent: true }, now);
   }
   await store.incidents.update(incidentId, { owners: told, gatherAt: null });
 }

@@ -1,7 +1,8 @@
 import type { Moment } from "../ledger/context.js";
+import type { OutboxRow } from "../ledger/outbox.js";
 import { HOUR, MINUTE } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
-import { incidentKey, type Subject } from "../model/subject.js";
+import { answerKey, incidentKey, type Subject } from "../model/subject.js";
 
 /** Trouble that only goes on is told again no more often than this. */
 export const REPEAT_AFTER = 4 * HOUR;
@@ -12,7 +13,14 @@ const STILL_READING = MINUTE;
 /** `name` tells the reply apart within its thread, so that it is posted once. */
 export function reply({ store, now }: Moment, incident: Incident, name: string, subject: Subject): Promise<void> {
   const parent = incidentKey(incident.id);
-  return store.outbox.want({ key: `${parent}:${name}`, subject, channel: incident.channel, parent, urgent: true }, now);
+  const follows = subject.kind === "reminder" ? answerKey(incident.id) : undefined;
+  const { channel } = incident;
+  return store.outbox.want({ key: `${parent}:${name}`, subject, channel, parent, follows, urgent: true }, now);
+}
+
+/** Whatever happens until it is posted will be in it. */
+export function isYetToPost({ pending, ts, unclearSince }: OutboxRow): boolean {
+  return pending && ts === null && unclearSince === null;
 }
 
 export function isAskedFor({ wave }: Finding): boolean {
@@ -26,7 +34,7 @@ export function isAskedFor({ wave }: Finding): boolean {
 export async function deservesReply({ store, now }: Moment, incident: Incident, finding: Finding): Promise<boolean> {
   const parent = incidentKey(incident.id);
   const top = await store.outbox.get(parent);
-  if (!top || (top.pending && top.ts === null && top.unclearSince === null)) return false;
+  if (!top || isYetToPost(top)) return false;
   if (await store.outbox.get(`${parent}:${finding.wave}`)) return true;
   if (finding.wave === incident.firstWave)
     return (

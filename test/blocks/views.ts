@@ -231,7 +231,7 @@ export const digest = record({
   pipelines: many(pipelineDigest, 20),
   rest: many(pipelineDigest, 500),
   unfinished: many(record({ pipeline: text, range: text, status }), 500),
-  days: many(record({ until: instant, rows: orNull(count) }), 14),
+  days: many(record({ since: instant, rows: orNull(count) }), 14),
   reruns: count,
   requestUnits: count,
   diuHours: count,

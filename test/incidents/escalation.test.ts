@@ -73,4 +73,5 @@ test("acknowledging from the reminder stops what would follow", async () => {
   await bot.settleAfter(HOUR);
   expect(calls).toEqual([]);
   expect(bot.posts()).toHaveLength(2);
+  expect(textNow(bot, reminder)).toMatch(/still open after 10 min\n👀 Acknowledged by [^\n]*$/);
 });

@@ -36,7 +36,7 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     const alert = bot.slack.messages().at(-1);
     expect(bot.alerts()).toEqual([expect.stringContaining("Outage of Erp, 7 pipelines")]);
     await bot.settleAfter(HOUR);
-    expect(repliesTo(bot, alert)).toEqual([expect.stringContaining("Affected"), expect.stringContaining("still open")]);
+    expect(repliesTo(bot, alert)).toEqual([expect.stringContaining("still open")]);
 
     erp.isDown = false;
     await bot.click(await bot.click(alert, "Rerun all"), "Confirm");

@@ -1,4 +1,5 @@
 import { presentIncident, presentReminder, presentSpread } from "../../../blocks/incident.js";
+import { presentSentence } from "../../../blocks/notice.js";
 import { presentRecovery } from "../../../blocks/recovery.js";
 import type { Voice } from "../../../blocks/voice.js";
 import type { Moment } from "../../ledger/context.js";
@@ -27,9 +28,8 @@ export async function composeIncident(
   const tone = "failure";
   if (subject.kind === "more-trouble")
     return { doc: presentIncident(view, voice, true), tone, weight: weightOf(view, subject.wave) };
-  // A reply that waited out a Slack outage may have been overtaken.
   if (isClosed && (subject.kind === "spread" || subject.kind === "reminder"))
-    return { doc: presentRecovery(view, voice, true), obsolete: true };
+    return { doc: presentSentence(presentRecovery(view, voice).summary), obsolete: true };
   switch (subject.kind) {
     case "incident": {
       if (isClosed) return { doc: presentRecovery(view, voice) };
@@ -39,7 +39,7 @@ export async function composeIncident(
     case "spread":
       return { doc: presentSpread(view, subject, voice), tone, broadcast: subject.broadcast };
     case "reminder":
-      return { doc: presentReminder(view, moment.now, voice), tone, broadcast: true };
+      return { doc: presentReminder(view, subject.at, voice), tone, broadcast: true };
     case "recovery":
       return { doc: presentRecovery(view, voice, true), tone: incident.resolvedBy === null ? "success" : undefined };
   }

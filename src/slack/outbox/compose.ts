@@ -23,7 +23,7 @@ export interface Composed {
   readonly interim?: boolean;
   /** How much settled trouble it names. A webhook cannot edit, so it posts again when this grows. */
   readonly weight?: number;
-  /** There is no longer any point in posting it. */
+  /** Overtaken: it is edited if it was posted, and otherwise dropped. */
   readonly obsolete?: boolean;
   /** It changes so often that it is edited sparingly. */
   readonly busy?: boolean;

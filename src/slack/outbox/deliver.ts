@@ -1,9 +1,10 @@
 import { renderMessage } from "../../../blocks/render/slack.js";
 import type { Moment } from "../../ledger/context.js";
 import type { OutboxRow } from "../../ledger/outbox.js";
-import { SECOND } from "../../model/clock.js";
+import { type Clock, SECOND } from "../../model/clock.js";
+import { problem } from "../../model/problem.js";
 import { CALL_TIMEOUT } from "../api.js";
-import { refusalOf } from "../refusal.js";
+import { Refused, refusalOf } from "../refusal.js";
 import type { Composed } from "./compose.js";
 import { personaFor } from "./persona.js";
 import type { Envelope, Posted, Transport } from "./transport.js";
@@ -15,6 +16,7 @@ export const SETTLE = 5 * SECOND;
 const PATIENCE = 5;
 
 export interface Delivery extends Moment {
+  readonly clock: Clock;
   readonly transport: Transport;
   readonly defaultChannel: string | undefined;
 }
@@ -38,8 +40,8 @@ async function findEarlierPost(
     return await transport.live?.find(envelope, row.unclearSince);
   } catch (error) {
     const refusal = refusalOf(error);
-    const mayPass = refusal.kind === "wait" || ("problem" in refusal && refusal.problem.class === "transient");
-    if (mayPass && row.failures < PATIENCE) throw error;
+    const mayPass = "problem" in refusal && refusal.problem.class === "transient";
+    if (refusal.kind === "wait" || (mayPass && row.failures < PATIENCE)) throw error;
     return undefined;
   }
 }
@@ -50,8 +52,8 @@ export async function deliver(
   row: OutboxRow,
   { doc, interim, obsolete, weight = 0, tone, broadcast }: Composed,
 ): Promise<void> {
-  const { config, store, now, transport } = delivery;
-  if (obsolete) return store.outbox.delivered(row, {});
+  const { config, store, clock, transport } = delivery;
+  if (obsolete && row.ts === null) return store.outbox.delivered(row, {});
   const { live } = transport;
   const style = live && !row.classic ? "rich" : "classic";
   const rendered = renderMessage(doc, { style, locale: config.locale, interactive: live !== undefined });
@@ -69,8 +71,15 @@ export async function deliver(
   if (found) return store.outbox.update(row.id, { ...found, unclearSince: null, failures: 0 });
 
   // If this process dies now, the next one waits out the call and then looks before it posts.
-  await store.outbox.update(row.id, { unclearSince: row.unclearSince ?? now, notBefore: now + CALL_TIMEOUT + SETTLE });
+  const now = clock.now();
+  if (!(await store.outbox.beginPost(row, now, now + CALL_TIMEOUT + SETTLE))) return;
+  // After a stall just now, the next one may have looked already.
+  if (clock.now() - now > SETTLE) return;
   const posted = await transport.post({ ...envelope, broadcast, persona: personaFor(config.slack, tone) }, message);
   // A webhook gives no timestamp, so the column keeps the weight that was posted.
-  await store.outbox.delivered(row, { ...(posted ?? { ts: String(Math.max(weight, 1)) }), notBefore: 0 });
+  const changes = { ...(posted ?? { ts: String(Math.max(weight, 1)) }), notBefore: 0 };
+  await store.outbox.delivered(row, changes).catch(({ message: detail }: Error) => {
+    // A refused connection to the ledger must not be taken for one to Slack, which would mean that nothing was posted.
+    throw new Refused({ kind: "unclear", problem: problem("state-unavailable", { detail }, "transient") });
+  });
 }

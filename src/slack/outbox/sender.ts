@@ -79,11 +79,14 @@ export class Sender {
   }
 
   private async send(row: OutboxRow, composed: Composed): Promise<void> {
-    const { outbox } = this.context.ledger;
-    const delivery = (): Delivery => ({ ...momentOf(this.context), ...this.options });
+    const { clock, ledger } = this.context;
+    const { outbox } = ledger;
+    const delivery = (): Delivery => ({ ...momentOf(this.context), ...this.options, clock });
     try {
       await deliver(delivery(), row, composed);
     } catch (error) {
+      // After a stall the message is another sender's, and what this one knows of it is out of date.
+      if (!(await ledger.leases.hold(LEASE_NAME, this.token, clock.now(), LEASE))) return;
       const { pauseUntil = 0, trouble } = await recover(delivery(), row, refusalOf(error));
       this.pause = { from: this.context.clock.now(), until: pauseUntil };
       if (trouble) this.complain(trouble);

@@ -3,7 +3,7 @@ import { type Instant, MINUTE, SECOND } from "../../model/clock.js";
 import { channelIdOf } from "../channels.js";
 import type { Envelope, Posted, Transport } from "./transport.js";
 
-/** How far our clock may be ahead of Slack's. */
+/** How far our clock may be ahead of Slack's. The newest page is searched whatever the clocks say. */
 const CLOCK_SKEW = 10 * MINUTE;
 const PAGE = 200;
 
@@ -13,7 +13,7 @@ async function find(
   since: Instant,
 ): Promise<Posted | undefined> {
   const channel = await channelIdOf(client, named);
-  const query = { channel, oldest: String((since - CLOCK_SKEW) / SECOND), include_all_metadata: true, limit: PAGE };
+  const query = { channel, include_all_metadata: true, limit: PAGE };
   let cursor: string | undefined;
   do {
     const page = await (threadTs
@@ -23,7 +23,9 @@ async function find(
       if (ts && (metadata?.event_payload as { tag?: string } | undefined)?.tag === tag)
         return { channelId: channel, ts };
     }
-    cursor = page.response_metadata?.next_cursor;
+    // A channel is listed newest first, and a thread oldest first.
+    const isPast = !threadTs && Number(page.messages?.at(-1)?.ts) * SECOND < since - CLOCK_SKEW;
+    cursor = isPast ? undefined : page.response_metadata?.next_cursor;
   } while (cursor);
   return undefined;
 }
