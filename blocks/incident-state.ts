@@ -3,8 +3,11 @@ import type { Rollout } from "../src/model/rollout.js";
 import { isActive } from "../src/model/status.js";
 import type { IncidentView, Trouble } from "../src/model/views/incident.js";
 import type { Line } from "./doc.js";
-import { actor, ICONS, time, WARNING } from "./format.js";
+import { actor, ICONS, percentChange, time, WARNING } from "./format.js";
+import { clip } from "./render/plain.js";
 import type { Voice } from "./voice.js";
+
+const MAX_VALUE = 40;
 
 const isFailure = ({ kind }: Finding): boolean => kind === "failure";
 
@@ -32,21 +35,31 @@ export function incidentSubject(view: IncidentView, { text }: Voice): string {
   return range ? `${name} ${range}` : name;
 }
 
+/** In a few words, since the headline is all that a phone's notification shows. */
+function nameOf({ kind, problem }: Finding, { text }: Voice): string {
+  if (problem.code !== "volume-low" && problem.code !== "volume-high") return text.incident.found[kind];
+  const { value, actual, expected } = problem.params;
+  const shown = value === null ? null : clip(value, MAX_VALUE);
+  if (actual === 0) return text.incident.noRows(shown);
+  return expected > 0 ? text.incident.moved(shown, percentChange(actual, expected)) : text.incident.found[kind];
+}
+
 function whatHappened(view: IncidentView, voice: Voice): string {
   const { troubles, windows } = view;
   const text = voice.text.incident;
   const findings = findingsOf(view);
   const [first] = findings;
-  // The headline is all that a phone's notification shows, so it names the trouble.
-  if (first && !findings.some(isFailure))
-    return doubtHeadline(findings, voice) ?? text.found[first.kind] ?? text.needsLook;
+  if (first && !findings.some(isFailure)) {
+    const others = Math.max(findings.length, windows) - 1;
+    return others > 0 ? text.andOthers(nameOf(first, voice), others) : nameOf(first, voice);
+  }
   if (windows > 1) {
     const allFailed = troubles.every((trouble) => !trouble.window || trouble.findings.some(isFailure));
     return allFailed ? text.failedIn(windows) : text.troubleIn(windows);
   }
   const failed = findings.filter((finding) => isFailure(finding) && finding.step !== null).length;
   const steps = troubles.at(-1)?.window?.steps.length ?? 0;
-  return failed > 0 && steps > 1 ? text.stepsFailed(failed, steps) : text.failed;
+  return failed > 0 && steps > 1 ? text.stepsFailed(failed, steps) : text.found.failure;
 }
 
 /** An open incident in one line. */

@@ -119,3 +119,12 @@ test("commands about an incident say what is wrong with them", async () => {
   expect(await bot.say("unmute users")).toContain("no mute of its own");
   expect(await bot.say("audit -3")).toContain("audit [count]");
 });
+
+test("the headline names the finding, since a phone's notification shows nothing else", async () => {
+  const days = Array.from({ length: 15 }, (_, index) => `2019-12-${String(index + 1).padStart(2, "0")}`);
+  const counts = (day) => ({ JP: 300, US: 300, ...(day !== "2019-12-15" && { DE: 100 }) });
+  const files = { "data/a.jsonl": documents(Object.fromEntries(days.map((day) => [day, counts(day)]))) };
+  const bot = await failingUsers({ notify: { success: "digest" } }, { files, at: "2019-12-16T00:10:00Z" });
+  await bot.settle();
+  expect(bot.slack.messages().map(({ text }) => text)).toEqual(["⚠️ users 2019-12-15: no rows for DE"]);
+});

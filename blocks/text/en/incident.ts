@@ -1,20 +1,28 @@
-import type { FindingKind } from "../../../src/model/finding.js";
 import { number } from "../numbers.js";
 import { plural } from "./common.js";
 
 export const incident = {
   stepsFailed: (failed: number, steps: number): string => `${number(failed)} of ${plural(steps, "step")} failed`,
   failedIn: (windows: number): string => `failed in ${plural(windows, "window")}`,
-  failed: "failed",
-  needsLook: "needs a look",
   found: {
+    failure: "failed",
+    volume: "unusual row count",
+    "missing-value": "rows are missing",
+    late: "late",
+    "late-data": "rows arrived after the copy",
+    slow: "running slowly",
+    schema: "columns changed",
+    skipped: "rows were skipped",
     warning: "no rows were found",
-    "stopped-trigger": "a trigger is stopped",
+    "stopped-trigger": "its trigger is stopped",
     vanished: "tables were left out",
     blocked: "windows are blocked",
     "runtime-offline": "a runtime is offline",
     blind: "cannot be seen",
-  } as Partial<Record<FindingKind, string>>,
+  },
+  noRows: (value: string | null): string => (value === null ? "no rows" : `no rows for ${value}`),
+  moved: (value: string | null, change: string): string => `${value ?? "rows"} ${change}`,
+  andOthers: (what: string, others: number): string => `${what}, and ${number(others)} more`,
   troubleIn: (windows: number): string => `trouble in ${plural(windows, "window")}`,
   rerunning: "rerun in progress",
   nothingToDo: "Nothing to do until it ends; this message will show the result.",
