@@ -105,6 +105,15 @@ describe.each(Object.entries(stores))("%s", (store, open) => {
     expect(await db.rows(ALL)).toEqual([["1", "a"]]);
   });
 
+  test("without a mode, a windowed source replaces only what the same step loaded", async () => {
+    const db = await open();
+    const load = (loadId) => copy(csv("id,at\n1,2020-05-30\n", { windowBy: "at" }), db.at("t"), { loadId });
+    await load("one");
+    await load("one");
+    expect(await problemFrom(load("another"))).toMatchObject({ code: "mode-needed" });
+    expect(await db.rows("select id from t")).toEqual([["1"]]);
+  });
+
   test("without a mode, a whole table is mirrored", async () => {
     const db = await open();
     await db.run("create table src (id integer, name varchar(20)); insert into src values (1, 'a')");

@@ -118,6 +118,28 @@ test("rows are the same wherever their bytes are cut", () => {
   );
 });
 
+test("any bytes give the same rows and lines with commas, which are indexed in place, as with semicolons", () => {
+  const pieces = fc.constantFrom("a,b\n", '"x""\ny",\n', "a", ",", '"', "\n", "\r", " ");
+  const seen = (text, delimiter) => {
+    const { rows, odd, consumed, nextLine } = scan(
+      Buffer.from(text),
+      { ...STANDARD, delimiter: delimiter.charCodeAt(0), width: 2 },
+      1,
+      true,
+    );
+    return JSON.stringify([rows.all(), [...rows.lines], odd.map(({ line }) => line), consumed, nextLine]).replaceAll(
+      ";",
+      ",",
+    );
+  };
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, maxLength: 6 }), (text) => {
+      expect(seen(`${text}\n`, ",")).toBe(seen(`${text}\n`.replaceAll(",", ";"), ";"));
+    }),
+    { numRuns: 3000 },
+  );
+});
+
 test("what is written in any punctuation is read back", async () => {
   const styles = fc.constantFrom(
     {},

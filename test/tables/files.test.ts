@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startLake } from "../../sandbox/lake/start.js";
 import { countFile } from "../../src/native/conversion/count-file.js";
 import { peekCopy } from "../../src/native/worker/peek.js";
 import { problemFrom } from "../support/feeds.js";
@@ -93,6 +94,18 @@ test("Parquet from elsewhere is read exactly, and passes untouched into Parquet"
   expect(await problemFrom(documents(files.at("none.parquet")))).toMatchObject({ code: "file-missing" });
 });
 
+test("CSV in Blob Storage goes by wildcard to Parquet on the lake, and on into a table", async () => {
+  const lake = await startLake();
+  onTestFinished(() => lake.stop());
+  await lake.createContainer("data");
+  for (const id of [1, 2]) await lake.write("data", `in/${id}.csv`, `id\n${id}\n`);
+  const at = (type, path) => ({ connection: { name: type, type, url: lake.url("data"), key: lake.key }, path });
+  const db = sqlite();
+  await copy(at("blob", "in/*.csv"), at("adls", "out/all.parquet"));
+  await copy(at("adls", "out/*.parquet"), db.at("t"));
+  expect(await db.rows("select * from t")).toEqual([["1"], ["2"]]);
+});
+
 test("Parquet keeps types, and a column that outgrows its type becomes text with a warning", async () => {
   const [files, db] = [disk(), sqlite()];
   await db.run("create table t (n integer, odd integer, day date); insert into t values (1, 'x', '2024-06-05')");
@@ -160,6 +173,17 @@ test("a file is counted by value in any format, and a mistyped countBy is report
     counts: null,
     warnings: [{ code: "column-missing" }],
   });
+});
+
+test("epoch numbers in a SQLite date column work as a watermark", async () => {
+  const db = sqlite();
+  await db.run("create table t (at datetime); insert into t values (999999999), (1717581600)");
+  const range = {
+    column: "at",
+    after: "999999999",
+    upTo: await db.use((each) => each.highWatermark({ table: "t" }, "at")),
+  };
+  expect(await copy(db.at("t", { range }), disk().at("out.csv"))).toMatchObject({ rows: 1 });
 });
 
 test("a peek does not even make the database", async () => {

@@ -104,7 +104,7 @@ test("digits are lost only when the mapping allows it, and then it is said", asy
 test("an ambiguous date fails the step even when bad rows are skipped", async () => {
   const mapping = mapped([[{ name: "born" }, { name: "born", type: "DateTime" }]]);
   expect(await problemFrom(documents({ ...people(), skipBadRows: true }, mapping))).toMatchObject({
-    code: "date-ambiguous",
+    code: "date-order-unknown",
     params: { line: 2, column: "born" },
   });
 });

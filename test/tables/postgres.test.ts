@@ -149,6 +149,17 @@ test("procedures and functions are called with bound arguments, and values may s
   });
 });
 
+test.each(["out.jsonl", "out.csv"])("countBy reaches into a JSON column on the way to %s", async (path) => {
+  const db = await postgres();
+  await db.run(
+    `create table t (address jsonb); insert into t values ('{"country": "JP"}'), ('{"country": "JP", "a": 1}'), (null)`,
+  );
+  expect((await copy(db.at("t"), disk().at(path), { countBy: "address.country" })).counts).toEqual({
+    JP: 2,
+    "(none)": 1,
+  });
+});
+
 test("a server that is down is transient, and a wrong database or user is not", async () => {
   const { connection } = await postgres();
   const open = (url) => problemFrom(withDatabase({ ...connection, url }, (db) => db.check()));

@@ -17,6 +17,7 @@ const ROLES = new Map<PropertyKey | undefined, readonly Type[]>([
   ["to", [...FILES, ...DATABASES]],
   ["count", ["cosmos", ...FILES, ...DATABASES]],
   ["mapping", FILES],
+  ["rejects", FILES],
   ["onFile", FILES],
   ["tables", FILES],
   ["sql", DATABASES],
@@ -24,7 +25,7 @@ const ROLES = new Map<PropertyKey | undefined, readonly Type[]>([
   ["databricks", ["databricks"]],
 ]);
 
-const FILE_KEYS = ["path", "format", "header", "delimiter", "encoding"];
+const FILE_KEYS = ["path", "format", "header", "delimiter", "quote", "escape", "nullValue", "skipLines", "encoding"];
 
 export const namedConnections: Rule = ({ config, report, namesAt }) => {
   const declared = [...new Set([...namesAt(["connections"]), ...config.connections.keys()])];

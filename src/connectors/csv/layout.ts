@@ -147,7 +147,7 @@ export function detectEscape(block: Buffer, shape: Shape, last: boolean, file: s
   // Quotes that nothing called for, around backslashes that all come in pairs, are how ADF writes `C:\data` too.
   const text = block.toString("latin1");
   const inPairs = !text.replaceAll("\\\\", "").includes("\\");
-  const needlessQuotes = /(?<=^|[,;|\t\n])"[^",;|\t\r\n]*\\[^",;|\t\r\n]*"(?!")/.test(text);
+  const needlessQuotes = /(?<=^|[,;|\t\n])"[^",;|\t\r\n\\]*\\[^",;|\t\r\n]*"(?!")/.test(text);
   if (inPairs && needlessQuotes && !/[^,;|\t\n"]""|""[^,;|\t\r\n"]/.test(text))
     fail("escape-ambiguous", { file }, "data");
   return shape.quote;

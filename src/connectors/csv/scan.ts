@@ -65,10 +65,65 @@ function requote(out: Buffer, start: number, end: number): number {
 }
 
 /**
- * Rewrites the complete rows of `input` as `Rows`. When it is the `last` input, that must end with a line break.
- * Every byte of every CSV passes through here, which is why it is one loop over local variables.
+ * Most files are in the form of `Rows` already, and are indexed where they lie, at twice the speed.
+ * Gives up at the first thing that `rewrite` would have to change or report.
  */
+function indexInPlace(
+  input: Buffer,
+  { width, keepsEmptyRows }: Shape,
+  firstLine: number,
+  file?: string,
+): Scanned | undefined {
+  const size = input.lastIndexOf(LF) + 1;
+  const { starts, lines } = scratchFor(size);
+  let consumed = 0;
+  let count = 0;
+  let cell = 1;
+  let nextLine = firstLine;
+  let breaks = 1;
+  starts[0] = 0;
+  for (let at = 0; at < size; ) {
+    let byte = input[at++] as number;
+    // Letters, digits and every byte of other scripts lie above the comma. The last byte is a line feed.
+    while (byte > COMMA) byte = input[at++] as number;
+    if (byte === COMMA) starts[cell++] = at;
+    else if (byte === LF) {
+      if (cell !== (count + 1) * width || (!keepsEmptyRows && isBlank(input, consumed, at - 1))) return undefined;
+      starts[cell++] = consumed = at;
+      lines[count++] = nextLine;
+      nextLine += breaks;
+      breaks = 1;
+    } else if (byte === QUOTE) {
+      if (at - 1 !== starts[cell - 1]) return undefined;
+      do {
+        for (byte = input[at++] as number; byte !== QUOTE && at < size; byte = input[at++] as number) {
+          if (byte === LF || (byte === CR && input[at] !== LF)) breaks++;
+        }
+      } while (at < size && input[at] === QUOTE && ++at);
+      if (at < size && input[at] !== COMMA && input[at] !== LF) return undefined;
+    } else if (byte === CR) return undefined;
+  }
+  if (count === 0) return undefined;
+  const rows = new Rows(
+    input.subarray(0, consumed),
+    width,
+    starts.slice(0, count * width + 1),
+    lines.slice(0, count),
+    file,
+  );
+  return { rows, odd: [], consumed, nextLine };
+}
+
+/** The complete rows of `input`. When it is the `last` input, that must end with a line break. */
 export function scan(input: Buffer, shape: Shape, firstLine: number, last: boolean, file?: string): Scanned {
+  const isStandard = shape.delimiter === COMMA && shape.quote === QUOTE && shape.escape === QUOTE && !shape.isSpaced;
+  return (isStandard && indexInPlace(input, shape, firstLine, file)) || rewrite(input, shape, firstLine, last, file);
+}
+
+/**
+ * Rewrites the complete rows as `Rows`. Every byte passes through here, which is why it is one loop over local variables.
+ */
+function rewrite(input: Buffer, shape: Shape, firstLine: number, last: boolean, file?: string): Scanned {
   const { delimiter, quote, escape: escapeByte, width, padding = 0, keepsEmptyRows, isSpaced = false } = shape;
   // A final CR may be half of a CRLF.
   const size = !last && input.at(-1) === CR ? input.length - 1 : input.length;

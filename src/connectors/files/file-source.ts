@@ -11,17 +11,19 @@ import { gunzip } from "./gzip.js";
 import { matchFiles } from "./match.js";
 import { toUtf8 } from "./text.js";
 
+type Text = AsyncGenerator<Uint8Array>;
+
 export function fileSource(store: FileStore, spec: SourceSpec): Source {
   const connection = spec.connection.name;
   const path = spec.path ?? fail("setting-missing", { connection, setting: "from.path" });
 
-  async function read(load: Load, preferred: readonly Encoding[]): Promise<Feed> {
+  async function feedOf(load: Load, preferred: readonly Encoding[], opened: (text: Text) => Text): Promise<Feed> {
     const names = await matchFiles(store, path);
     const first = names[0] ?? fail("no-file-matches", { connection, path }, "data");
     const stored = (name: string): AsyncIterable<Uint8Array> => store.read(name, load.signal);
     const unpacked = (name: string): AsyncIterable<Uint8Array> =>
       isGzip(name) ? gunzip(stored(name), name) : stored(name);
-    const text = (name: string): AsyncIterable<Uint8Array> => toUtf8(unpacked(name), name, spec.encoding);
+    const text = (name: string): Text => toUtf8(unpacked(name), name, spec.encoding);
 
     if (preferred[0] === "binary") {
       if (names.length > 1) fail("binary-needs-one-file", { path, files: names.length });
@@ -41,7 +43,7 @@ export function fileSource(store: FileStore, spec: SourceSpec): Source {
         // An export that died before its header must not empty a table.
         const ifAllEmpty = (): never => fail("file-empty", { file: first }, "data");
         return tableFeed(
-          await joinTables(names, (name) => readCsv(name, text(name), { ...spec, format }, load), ifAllEmpty),
+          await joinTables(names, (name) => readCsv(name, opened(text(name)), { ...spec, format }, load), ifAllEmpty),
           load,
         );
       }
@@ -66,5 +68,21 @@ export function fileSource(store: FileStore, spec: SourceSpec): Source {
       }
     }
   }
-  return { read };
+  return {
+    async read(load, preferred) {
+      // A CSV file is open from its header on, even if nobody goes on to read its rows.
+      let open: Text | undefined;
+      const close = async (): Promise<void> => void open?.return(undefined).catch(() => {});
+      const opened = (text: Text): Text => {
+        open = text;
+        return text;
+      };
+      try {
+        return { close, ...(await feedOf(load, preferred, opened)) };
+      } catch (error) {
+        await close();
+        throw error;
+      }
+    },
+  };
 }

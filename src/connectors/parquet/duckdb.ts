@@ -10,11 +10,11 @@ export interface DuckDb {
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** A private DuckDB that downloads nothing, and spills into the attempt's spool. */
-export async function openDuckDb(load: Load): Promise<DuckDb> {
+export async function openDuckDb(load: Load, megabytes = 384): Promise<DuckDb> {
   const instance = await DuckDBInstance.create(":memory:", {
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
-    memory_limit: "384MB",
+    memory_limit: `${megabytes}MB`,
     // Each thread holds a row group, so more of them would need more memory.
     threads: "2",
     temp_directory: spoolPath(load),

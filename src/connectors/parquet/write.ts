@@ -1,6 +1,5 @@
 import { rm } from "node:fs/promises";
 import { fail, type Problem, problem } from "../../model/problem.js";
-import { MAX_ROW_MEGABYTES } from "../csv/blocks.js";
 import type { Load } from "../feed.js";
 import { readSpool, spoolPath, writeSpool } from "../files/spool.js";
 import { isJson } from "../json/write.js";
@@ -24,7 +23,11 @@ const TYPES: Partial<Record<Kind, string>> = {
 const MICROSECONDS = 6;
 const MAX_DIGITS = 38;
 const DEFAULT_SCALE = 18;
-const ROW_GROUP_BYTES = 24 * 1024 * 1024;
+const MEGABYTE = 1024 * 1024;
+const LEAST_MEGABYTES = 128;
+const ROW_GROUP_BYTES = 24 * MEGABYTE;
+/** What DuckDB holds for a value besides its bytes. */
+const CELL_OVERHEAD = 16;
 const ROW_GROUP_ROWS = 122_880;
 
 /** Spark cannot read Parquet's nanoseconds, and they end in 2262, so times finer than microseconds are text. */
@@ -63,13 +66,13 @@ function copyStatement(
   fields: readonly Field[],
   input: string,
   output: string,
-  sizes: { row: number; largestBatch: number },
+  sizes: { row: number; longestLine: number },
 ): string {
   const columns = fields.map((field, index) => `c${index}: '${field.kind === "binary" ? "varchar" : typeOf(field)}'`);
   const values = fields.map(
     ({ name, kind }, index) => `${kind === "binary" ? `unhex(c${index}[3:])` : `c${index}`} as ${quoted(name)}`,
   );
-  const longestLine = Math.min(Math.max(2 * sizes.largestBatch, 2 ** 20), 2 * MAX_ROW_MEGABYTES * 2 ** 20);
+  const { longestLine } = sizes;
   const csv = `read_csv(${literal(input)}, columns = {${columns.join(", ")}}, auto_detect = false, header = false,
     delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false, compression = 'none',
     max_line_size = ${longestLine}, buffer_size = ${4 * longestLine})`;
@@ -100,11 +103,13 @@ export async function* writeParquet(table: Table, load: Load, warnings: Problem[
 
   const input = await writeSpool(load, checked());
   const output = spoolPath(load);
-  const duckDb = await openDuckDb(load);
+  const longestLine = Math.max(seen.largestBatch + 1, MEGABYTE);
+  // DuckDB keeps what it has read until it meets its limit, so the limit is no more than these rows need.
+  const duckDb = await openDuckDb(load, Math.ceil(LEAST_MEGABYTES + fields.length / 4 + (16 * longestLine) / MEGABYTE));
   try {
     const statement = copyStatement(fields, input, output, {
-      row: seen.bytes / seen.rows || 1,
-      largestBatch: seen.largestBatch,
+      row: (seen.bytes / seen.rows || 0) + CELL_OVERHEAD * fields.length,
+      longestLine,
     });
     const result = await duckDb.connection.runAndReadAll(statement).catch((error: Error) => {
       load.signal.throwIfAborted();

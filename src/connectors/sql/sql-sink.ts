@@ -73,8 +73,13 @@ async function stageRows(session: Session, write: Write, { fields, batches }: Ta
   if (!seen.table && schema && dialect.schemas && (await holds(session, dialect.schemas.lacks(schema)))) {
     await session.atomically([dialect.schemas.create(schema)], schema);
   }
-  const before = [
+  // Rows of this window that this step did not put there are deleted only on request.
+  const isAssumed = mode === "window" && !to.mode && !to.windowBy && seen.attempts.length === 0;
+  const before: Step[] = [
     ...(seen.table ? [] : [createTable(dialect, seen.name, fields, key)]),
+    ...(old && isAssumed
+      ? [{ refuseIf: sql`exists (select 1 ${old})`, problem: problem("mode-needed", { table }) }]
+      : []),
     ...(old ? [sql`delete ${old}`] : []),
   ];
   const loader = await session.beginLoad({ table: seen.name, fields, key, lock: seen.name.name.toLowerCase(), before });

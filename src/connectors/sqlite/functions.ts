@@ -6,6 +6,9 @@ import { isNumberText, readYearFirst, secondOf, wallText } from "../table/time-t
 const UTC = { dates: "UTC", times: "UTC" };
 
 function sortKey(value: unknown): unknown {
+  // A watermark is bound as text, even when the column holds epoch numbers.
+  if (typeof value === "string" && isNumberText(value))
+    return /^-?\d{1,18}$/.test(value) ? BigInt(value) : Number(value);
   const written = typeof value === "string" ? readYearFirst(value) : undefined;
   return written ? `${wallText(secondOf(written, UTC))}.${written.fraction.padEnd(9, "0")}` : value;
 }

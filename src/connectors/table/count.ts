@@ -1,6 +1,6 @@
 import type { Counts } from "../../model/counts.js";
 import { ValueCounter } from "../jsonl/value-counter.js";
-import type { Rows } from "./rows.js";
+import type { Cell, Rows } from "./rows.js";
 
 /** As many bytes as fit in a small integer beside their number, which covers country codes. */
 const SHORT = 3;
@@ -9,7 +9,8 @@ const SHORT = 3;
 export class CellCounter {
   private readonly counter = new ValueCounter();
 
-  add(rows: Rows, column: number): void {
+  /** `jsonOf` gives the value to count for a cell, as JSON. */
+  add(rows: Rows, column: number, jsonOf: (cell: Cell) => string = JSON.stringify): void {
     const { bytes } = rows;
     const tallies = new Map<number | string, { row: number; rows: number }>();
     for (let row = 0; row < rows.count; row++) {
@@ -23,7 +24,7 @@ export class CellCounter {
       else tallies.set(key, { row, rows: 1 });
     }
     for (const tally of tallies.values()) {
-      const json = Buffer.from(JSON.stringify(rows.cell(tally.row, column)));
+      const json = Buffer.from(jsonOf(rows.cell(tally.row, column)));
       this.counter.add(json, 0, json.length, tally.rows);
     }
   }

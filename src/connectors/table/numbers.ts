@@ -13,6 +13,7 @@ const OUT_OF_RANGE: Unfit = { fault: "outOfRange" };
 
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,3}))?$/i;
 const NOT_FINITE = /^(nan|[+-]?inf(inity)?)$/i;
+const MAX_INTEGER_DIGITS = 19;
 const BITS: Readonly<Record<IntegerKind, number>> = { tinyint: 8, smallint: 16, integer: 32, bigint: 64 };
 
 interface Digits {
@@ -36,6 +37,7 @@ const written = ({ sign, whole, fraction }: Digits): string => `${sign}${whole |
 function fitExact({ sign, whole, fraction }: Digits, field: Field): string | Unfit {
   const { kind, size = Infinity } = field;
   const scale = isInteger(kind) ? 0 : Math.max(0, field.scale ?? Infinity);
+  if (whole.length > (isInteger(kind) ? MAX_INTEGER_DIGITS : size)) return OUT_OF_RANGE;
   if (/[1-9]/.test(fraction.slice(scale))) {
     const halfUp = BigInt(whole + fraction.slice(0, scale)) + (fraction.charAt(scale) >= "5" ? 1n : 0n);
     return { fault: "losesDigits", rounded: fitNumber(`${sign}${halfUp}e-${scale}`, field) };

@@ -42,7 +42,7 @@ export interface ConversionProblems {
   "row-too-long": RowPlace & { megabytes: number };
   "json-array-invalid": RowPlace;
   "value-unfit": RowPlace & { column: string; type: string; fault: ValueFault };
-  "date-ambiguous": RowPlace & { column: string };
+  "date-order-unknown": RowPlace & { column: string };
   "number-ambiguous": RowPlace & { column: string };
 
   "column-missing": { column: string; setting: string; known: string };

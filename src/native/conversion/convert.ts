@@ -13,7 +13,7 @@ import type { Ends } from "./routes.js";
 export async function convert(feed: Feed, ends: Ends, load: Load): Promise<Feed> {
   const warnings: Problem[] = [];
   const { table } = feed;
-  const { routes, batches, counted } = table
+  const { routes, batches, counted, countedPart } = table
     ? tableInput(table, ends, load, warnings)
     : await documentInput(feed, ends, load, warnings);
   // One `countBy` may serve hundreds of tables, not all of which have the column.
@@ -34,7 +34,7 @@ export async function convert(feed: Feed, ends: Ends, load: Load): Promise<Feed>
       const { mapped, rejected } = mapper.map(rows);
       if (written >= 0) counter.add(mapped, written);
       else if (counted !== undefined)
-        counter.add(rejected.size > 0 ? rows.filter((row) => !rejected.has(row)) : rows, counted);
+        counter.add(rejected.size > 0 ? rows.filter((row) => !rejected.has(row)) : rows, counted, countedPart);
       yield mapped;
     }
   }

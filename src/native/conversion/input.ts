@@ -1,9 +1,11 @@
 import type { Feed, Load } from "../../connectors/feed.js";
+import { isJson } from "../../connectors/json/write.js";
 import { type Field, indexOfField } from "../../connectors/table/field.js";
-import type { Rows, Table } from "../../connectors/table/rows.js";
+import type { Cell, Rows, Table } from "../../connectors/table/rows.js";
 import { type Problem, problem } from "../../model/problem.js";
 import { documentsOf } from "./documents.js";
 import { flatten, type Pick, type Surveyed, surveyMembers, surveyPicks } from "./flatten.js";
+import { JsonValue } from "./json-value.js";
 import { type Ends, planRoutes, type Route, sourceIndex } from "./routes.js";
 import { refuseMapping, type Side } from "./translator.js";
 import { windowRows } from "./window-rows.js";
@@ -14,6 +16,8 @@ export interface Input {
   readonly batches: AsyncIterable<Rows>;
   /** The source's column that `countBy` names. */
   readonly counted?: number;
+  /** Finds the counted value inside that column, when `countBy` is a path into JSON. */
+  readonly countedPart?: (cell: Cell) => string;
 }
 
 /** `countBy` may use the sink's name for a column or the source's. */
@@ -35,7 +39,12 @@ export function tableInput(table: Table, ends: Ends, load: Load, warnings: Probl
   const { fields, batches } =
     from.path && from.windowBy ? windowRows(table, from.windowBy, from, load, warnings) : table;
   const routes = planRoutes(fields, ends, ({ source }) => sourceIndex(fields, source));
-  return { routes, batches, counted: countedColumn(fields, routes, load.countBy) };
+  const counted = countedColumn(fields, routes, load.countBy);
+  const [column, ...steps] = load.countBy?.split(".") ?? [];
+  if (counted !== undefined || steps.length === 0) return { routes, batches, counted };
+  const countedPart = (cell: Cell): string =>
+    (cell && isJson(cell) && new JsonValue(cell.trim()).at(steps)?.text) || "null";
+  return { routes, batches, counted: countedColumn(fields, routes, column), countedPart };
 }
 
 function pickOf({ at, name, path }: Side): Pick {

@@ -11,7 +11,7 @@ type Changes = Map<number, Cell | Unfit> | undefined;
 
 /** What cannot be told is a setting that is missing, not a bad row, so it is never skipped. */
 export function refuseAmbiguous({ name: column, kind }: Field, rows: Rows, row: number): never {
-  return fail(isTime(kind) ? "date-ambiguous" : "number-ambiguous", { ...rows.placeOf(row), column }, "data");
+  return fail(isTime(kind) ? "date-order-unknown" : "number-ambiguous", { ...rows.placeOf(row), column }, "data");
 }
 
 /** Sends each batch along the routes. One that needs no change is handed on as it is. */

@@ -11,8 +11,8 @@ export interface StagedCopy extends Staged {
 
 const WRITES = { jsonl: "json", parquet: "parquet", csv: "text", binary: "text" } as const;
 
-/** The source as the sink needs it. What needs no change passes straight through. `trim` may cut the source short. */
-export async function openFeed(job: CopyJob, sink: Sink, load: Load, trim = (feed: Feed): Feed => feed): Promise<Feed> {
+/** The source as the sink needs it. What needs no change passes straight through. With `trim`, which may cut the source short, it is always rows. */
+export async function openFeed(job: CopyJob, sink: Sink, load: Load, trim?: (feed: Feed) => Feed): Promise<Feed> {
   const { from } = job;
   const [wanted = "csv"] = sink.accepts;
   if (wanted === "binary" && (!from.path || from.windowBy || job.mapping)) fail("binary-only", {});
@@ -20,15 +20,19 @@ export async function openFeed(job: CopyJob, sink: Sink, load: Load, trim = (fee
   const mapping =
     job.mapping && (await (await import("../conversion/load-mapping.js")).loadMapping(job.mapping, load.signal));
   const target = await sink.prepare?.(load);
-  const isMapped = !!mapping?.pairs.length;
-  const feed = await source.read(load, isMapped ? ["csv"] : sink.accepts);
+  const needsRows = !!mapping?.pairs.length || !!trim;
+  const feed = await source.read(load, needsRows ? ["csv"] : sink.accepts);
   const close = async (): Promise<void> => feed.close?.();
   try {
-    if (!feed.table && !isMapped && sink.accepts.includes(feed.encoding)) return { ...trim(feed), close };
+    if (!feed.table && !needsRows && sink.accepts.includes(feed.encoding)) return { ...feed, close };
     const { convert } = await import("../conversion/convert.js");
     const writes = target ? "table" : WRITES[wanted];
     return {
-      ...(await convert(trim(feed), { from, target, writes, mapping: mapping ?? { pairs: [], settings: {} } }, load)),
+      ...(await convert(
+        trim?.(feed) ?? feed,
+        { from, target, writes, mapping: mapping ?? { pairs: [], settings: {} } },
+        load,
+      )),
       close,
     };
   } catch (error) {

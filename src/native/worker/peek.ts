@@ -1,4 +1,4 @@
-import type { Feed, Load, Sink } from "../../connectors/feed.js";
+import type { Feed, Load } from "../../connectors/feed.js";
 import { openSink } from "../../connectors/open.js";
 import { columnsOf } from "../../connectors/table/field.js";
 import { type Cell, LF, type Table } from "../../connectors/table/rows.js";
@@ -29,9 +29,8 @@ function firstLines(feed: Feed, limit: number): Feed {
 /** A copy's first rows as its sink would get them. Nothing is written. */
 export async function peekCopy(job: CopyJob, control: JobControl, limit: number): Promise<Peek> {
   const load: Load = { ...job, ...control, countBy: undefined, reject: job.from.skipBadRows ? () => {} : undefined };
-  const real = await openSink(job.to, job.from);
-  if (real.accepts.includes("binary")) fail("binary-only", {});
-  const sink: Sink = { ...real, accepts: ["csv"] };
+  const sink = await openSink(job.to, job.from);
+  if (sink.accepts.includes("binary")) fail("binary-only", {});
   const feed = await openFeed(job, sink, load, (source) => firstLines(source, limit));
   const { fields, batches } = feed.table as Table;
   const rows: Cell[][] = [];

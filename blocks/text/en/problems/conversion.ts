@@ -122,7 +122,7 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `Column ${column} at ${placeText(place)} ${VALUE_FAULTS[fault][0]} ${type}.`,
     fix: `${VALUE_FAULTS[fault][1]} ${OR_SKIP}`,
   }),
-  "date-ambiguous": ({ column, ...place }) => ({
+  "date-order-unknown": ({ column, ...place }) => ({
     cause: `The date in column ${column} at ${placeText(place)} can be read in more than one way.`,
     fix: "Set `from.dateFormat`, such as dd/MM/yyyy or MM/dd/yyyy.",
   }),

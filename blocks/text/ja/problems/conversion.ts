@@ -125,7 +125,7 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `${placeText(place)}の列 ${column} は ${type} ${VALUE_FAULTS[fault][0]}。`,
     fix: `${VALUE_FAULTS[fault][1]}${OR_SKIP}`,
   }),
-  "date-ambiguous": ({ column, ...place }) => ({
+  "date-order-unknown": ({ column, ...place }) => ({
     cause: `${placeText(place)}の列 ${column} の日付は、複数の読み方ができます。`,
     fix: "`from.dateFormat` に dd/MM/yyyy や MM/dd/yyyy などを指定してください。",
   }),
