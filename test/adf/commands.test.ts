@@ -1,6 +1,13 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { copy, dailyCosmosToLake, executePipeline, pipeline, scheduleTrigger } from "../../sandbox/adf/samples.js";
+import {
+  copy,
+  dailyCosmosToLake,
+  executePipeline,
+  pipeline,
+  scheduleTrigger,
+  tumblingTrigger,
+} from "../../sandbox/adf/samples.js";
 import { failing, PRESETS, watch } from "./support.js";
 
 const users = dailyCosmosToLake({ startTime: "2024-05-30T00:00:00Z" });
@@ -27,6 +34,38 @@ describe.each(PRESETS)("a service that behaves the %s way", (_, behaviour) => {
     ]);
     expect(bot.alerts()).toEqual([expect.stringContaining("600 rows")]);
     expect(await bot.say("backfill DailyUsers 2024-05-30..2024-06-04")).toContain("Nothing to backfill");
+  });
+
+  test("a backfill and a trigger's rerun whose answers are lost each start one run", async () => {
+    const { names, script } = failing("CopyUsers");
+    const bot = await watch({ ...stopped, behaviour, script });
+    bot.factory.publish(dailyCosmosToLake({ startTime: "2024-05-30T00:00:00Z" }));
+    await bot.pass(10);
+    names.clear();
+    for (const [operation, command] of [
+      ["triggerRuns.rerun", "rerun DailyUsers 2024-06-01"],
+      ["pipelines.createRun", "backfill DailyUsers 2024-06-01 --all"],
+    ]) {
+      bot.factory.faults.next({ operation, answer: 504, afterEffect: true });
+      const reply = await bot.ask(command);
+      if (command.includes("--all")) await bot.click(reply, "Confirm");
+      await bot.pass(10);
+      expect(bot.factory.meter.calls[operation]).toBe(1);
+      expect(await bot.windows("DailyUsers 2024-06-01")).toMatchObject([{ status: "succeeded" }]);
+    }
+    const [{ id }] = await bot.app.ledger.windows.latest("DailyUsers", 1, { status: "succeeded" });
+    expect(await bot.app.ledger.runs.of(id)).toHaveLength(3);
+  });
+
+  test("a window that waits its turn at the trigger is not backfilled, and can be cancelled", async () => {
+    const triggers = [tumblingTrigger("Daily", "DailyUsers", { startTime: "2024-06-03T00:00:00Z", maxConcurrency: 1 })];
+    const bot = await watch({ ...users, triggers, behaviour, script: () => ({ duration: Infinity }) });
+    expect((await bot.windows("DailyUsers 2024-06")).map(({ status }) => status)).toEqual(["running", "waiting"]);
+    await bot.confirmed("backfill DailyUsers 2024-06-04");
+    await bot.ask("cancel DailyUsers 2024-06-04");
+    await bot.pass();
+    expect(bot.factory.windows("Daily")[1].status).toBe(behaviour.cancelledWindowStatus);
+    expect([(await bot.last("DailyUsers")).status, bot.factory.rootRuns().length]).toEqual(["cancelled", 1]);
   });
 
   test("cancel stops a run with its children, and a rerun takes it up again", async () => {
