@@ -1,5 +1,6 @@
 import type { Moment } from "../ledger/context.js";
 import { muteOver } from "../model/mute.js";
+import { ROWCALL } from "../model/request.js";
 import { batchKey } from "../model/subject.js";
 import type { UnderReview } from "./check.js";
 import { channelFor } from "./routing.js";
@@ -11,13 +12,15 @@ export async function announce({ config, store, now }: Moment, { window, run, se
   const scope = { pipeline: window.pipeline, factory: settings.factory };
   const channel = channelFor(config, scope, "success");
   const batches = (await store.requests.following(window.id)).filter((request) => request.batch);
-  for (const { id } of batches)
-    await store.outbox.want({ key: batchKey(id), subject: { kind: "batch", requestId: id }, channel }, now);
+  const muted = muteOver(await store.mutes.all(), scope) !== undefined;
+  for (const { id, actor } of batches) {
+    if (muted && actor === ROWCALL) await store.outbox.revise(batchKey(id));
+    else await store.outbox.want({ key: batchKey(id), subject: { kind: "batch", requestId: id }, channel }, now);
+  }
 
   if (window.status !== "succeeded" || batches.some(({ id }) => id === run.requestId)) return;
   // Whoever asked for a run hears how it went, whatever the pipeline's setting.
-  if (run.requestId === null && (settings.notify.success !== "each" || muteOver(await store.mutes.all(), scope)))
-    return;
+  if (run.requestId === null && (settings.notify.success !== "each" || muted)) return;
   // An outage's own message shows how its rerun is going.
   if (run.requestId !== null && (await store.rollouts.get(run.requestId))) return;
   const key = `window:${window.id}:${run.id}`;

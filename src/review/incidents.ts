@@ -25,7 +25,7 @@ async function tell(moment: Moment, incident: Incident, finding: Finding): Promi
   await moment.store.outbox.want({ key: incidentKey(incidentId), subject, channel, urgent: true }, moment.now);
   if (isOutage(incident) && finding.incidentId === null) {
     await noteInOutage(moment, incident, finding);
-    if (!isAskedFor(finding)) return;
+    if (!(await isAskedFor(moment, finding))) return;
   }
   if (await deservesReply(moment, incident, finding))
     await reply(moment, incident, finding.wave, { kind: "more-trouble", incidentId, wave: finding.wave });
@@ -65,7 +65,7 @@ export async function reviewFindings(moment: Moment, findings: readonly Finding[
   for (const finding of findings) {
     const alerts = finding.state === "open" && finding.severity === "severe" && finding.wave !== IMPORTED;
     // Whoever asks for a run hears that it failed, mute or no mute.
-    const muted = muteOver(mutes, finding) !== undefined && !isAskedFor(finding);
+    const muted = muteOver(mutes, finding) !== undefined && !(await isAskedFor(moment, finding));
     const incidentId = alerts ? await alert(moment, finding, await causeOf(finding), muted) : finding.incidentId;
     await store.findings.reviewed(finding.id, incidentId);
     touched.add(finding.incidentId).add(incidentId);

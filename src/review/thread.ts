@@ -2,6 +2,7 @@ import type { Moment } from "../ledger/context.js";
 import type { OutboxRow } from "../ledger/outbox.js";
 import { HOUR, MINUTE } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
+import { ROWCALL } from "../model/request.js";
 import { answerKey, incidentKey, type Subject } from "../model/subject.js";
 
 /** Trouble that only goes on is told again no more often than this. */
@@ -23,15 +24,18 @@ export function isYetToPost({ pending, ts, unclearSince }: OutboxRow): boolean {
   return pending && ts === null && unclearSince === null;
 }
 
-export function isAskedFor({ wave }: Finding): boolean {
-  return wave.startsWith("request:");
+/** By a person: catching up is a request too, but Rowcall's own. */
+export async function isAskedFor({ store }: Moment, { wave }: Finding): Promise<boolean> {
+  const [kind, id] = wave.split(":");
+  return kind === "request" && (await store.requests.head(Number(id)))?.actor !== ROWCALL;
 }
 
 /**
  * An edit notifies nobody, so a reply tells of each new kind of trouble, of a rerun that failed, and of the first
  * repeat. Further repeats only change the top message for a while.
  */
-export async function deservesReply({ store, now }: Moment, incident: Incident, finding: Finding): Promise<boolean> {
+export async function deservesReply(moment: Moment, incident: Incident, finding: Finding): Promise<boolean> {
+  const { store, now } = moment;
   const parent = incidentKey(incident.id);
   const top = await store.outbox.get(parent);
   if (!top || isYetToPost(top)) return false;
@@ -40,7 +44,7 @@ export async function deservesReply({ store, now }: Moment, incident: Incident, 
     return (
       finding.kind === "failure" && finding.incidentId === null && !(await store.incidents.hasFailure(incident.id))
     );
-  if (isAskedFor(finding)) return true;
+  if (await isAskedFor(moment, finding)) return true;
   const last = (await store.outbox.repliesTo(parent)).findLast(({ subject }) => subject.kind === "more-trouble");
   if (!last || now - last.createdAt >= REPEAT_AFTER) return true;
   return now - last.createdAt >= STILL_READING && !(await store.incidents.hasSeen(incident.id, finding));

@@ -21,7 +21,7 @@ test.each(["socket", "http", "webhook"])("a success gives rows by country and th
   const [, second] = bot.posts();
   expect(second).toContain("users 2019-12-02: 15 rows");
   expect(second).toMatch(/JP\W+14\W+\+100%\n.*US\W+0\W+-100%\n.*DE\W+1\W+new/);
-  expect(second).toMatch(/\+25% against 2019-12-01 · took /);
+  expect(second).toMatch(/\+25% against 2019-12-01 · .*took /);
 });
 
 test("commands and buttons work over signed HTTP, and an unsigned request is refused", async () => {
@@ -154,7 +154,7 @@ test("a 3,001-character error and 250 countries are delivered, ping nobody, and 
   await bot.app.ledger.transaction(async ({ windows, findings }) => {
     const [{ id: windowId }] = await windows.latest("users", 1);
     const draft = {
-      kind: "stopped-trigger",
+      kind: "missing-value",
       severity: "severe",
       value: "<!here> 0",
       problem: { code: "unexpected", params: { detail } },

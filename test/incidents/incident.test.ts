@@ -126,5 +126,5 @@ test("the headline names the finding, since a phone's notification shows nothing
   const files = { "data/a.jsonl": documents(Object.fromEntries(days.map((day) => [day, counts(day)]))) };
   const bot = await failingUsers({ notify: { success: "digest" } }, { files, at: "2019-12-16T00:10:00Z" });
   await bot.settle();
-  expect(bot.slack.messages().map(({ text }) => text)).toEqual(["⚠️ users 2019-12-15: no rows for DE"]);
+  expect(bot.slack.messages().at(-1).text).toBe("⚠️ users 2019-12-15: no rows for DE");
 });

@@ -54,3 +54,11 @@ test("muting an outage mutes its pipelines, and one summary ends it", async () =
   await bot.settleAfter(30 * MINUTE);
   expect(bot.posts().filter((text) => text.includes("no longer muted"))).toHaveLength(1);
 });
+
+test("catching up after downtime does not break a mute", async () => {
+  const bot = await failingUsers({}, { at: "2019-12-16T00:10:00Z" });
+  await bot.ask("mute users 1h");
+  await bot.settle();
+  expect(await bot.windows("users 2019-12-08")).toMatchObject([{ status: "failed" }]);
+  expect(bot.posts()).toEqual([]);
+});
