@@ -61,6 +61,7 @@ test.each([
   ['id,name\n1,"a\nb"\n2,"b"c\n', {}, { code: "row-misquoted", params: { line: 4 } }],
   ['id,name\n1,a\n2,"b\n3,c\n', { skipBadRows: true }, { code: "quote-unclosed", params: { line: 3 } }],
   ['id,path\n"1","C:\\\\data"\n', {}, { code: "escape-ambiguous" }],
+  ["tags\na;b\nc;d\n", {}, { code: "delimiter-ambiguous" }],
   ["id,id\n1,2\n", {}, { code: "column-repeated" }],
   ["\n\n", {}, { code: "file-empty" }],
   [CLEAN, { delimiter: "||" }, { code: "punctuation-unfit" }],
@@ -74,6 +75,8 @@ test.each([
   ['size,n\n5" disk,1\n', {}, [{ size: '5" disk', n: "1" }]],
   ['a,b\n"x\\,y,"z\n', { quote: "", escape: "\\" }, [{ a: '"x,y', b: '"z' }]],
   ["note\na;b\nc\nd\n", {}, [{ note: "a;b" }, { note: "c" }, { note: "d" }]],
+  ["tags\na;b\nc;d\n", { delimiter: "," }, [{ tags: "a;b" }, { tags: "c;d" }]],
+  ["Tags\nid;tag\n1;d\n", {}, [{ id: "1", tag: "d" }]],
   [",value\na,b\n", {}, [{ Prop_0: "a", value: "b" }]],
   [
     "1;a\n2;b\n",

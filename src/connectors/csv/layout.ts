@@ -22,6 +22,8 @@ interface Reading {
   readonly first: OddRow;
   readonly width: number;
   readonly titleRows: number;
+  /** Nothing shows that the title is not the name of a lone column. */
+  readonly isDoubtful: boolean;
   readonly isSpaced: boolean;
   /** The share of rows that are as wide as the first. */
   readonly agreement: number;
@@ -68,6 +70,12 @@ function titleRowsOf(rows: readonly OddRow[]): number {
   return 0;
 }
 
+function isDoubtfulTitle([title, header, ...rest]: readonly OddRow[]): boolean {
+  const hasFigures = (row: OddRow): boolean => filled(row.cells).some(isFigure);
+  if (!title || !header || header.start > title.end || (!hasFigures(header) && rest.some(hasFigures))) return false;
+  return title.cells.length === 1 && !/\s|^sep=/.test(String(title.cells[0]));
+}
+
 function readingOf(
   all: readonly OddRow[],
   punctuation: Punctuation,
@@ -85,6 +93,7 @@ function readingOf(
     first,
     width,
     titleRows,
+    isDoubtful: titleRows === 1 && isDoubtfulTitle(rows),
     isSpaced: width > 1 && (hasHeader ? [first] : rows).every(isSpaced),
     agreement: rest.length > 0 ? agreeing / rest.length : Number(titleRows === 0),
   };
@@ -95,6 +104,7 @@ export function detectLayout(
   block: Buffer,
   settings: CsvSettings & { skipLines?: number },
   last: boolean,
+  file: string,
 ): Layout | undefined {
   const { header = true, skipLines } = settings;
   const quote = byteOf(settings, "quote") ?? QUOTE;
@@ -122,6 +132,7 @@ export function detectLayout(
       .filter(isPlausible)
       .sort((a, b) => b.agreement - a.agreement || a.titleRows - b.titleRows || b.width - a.width)[0] ?? readings[0];
   if (!best) return undefined;
+  if (best.isDoubtful && best.punctuation.delimiter !== usual) fail("delimiter-ambiguous", { file }, "data");
   const padding = header ? best.width - 1 - best.first.cells.findLastIndex((cell) => cell?.trim()) : 0;
   return {
     shape: { ...best.punctuation, width: best.width - padding, padding, isSpaced: best.isSpaced },

@@ -31,7 +31,7 @@ async function readStart(blocks: Blocks, file: string, spec: SourceSpec): Promis
     const block = whole.subarray(whole.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0);
     // UTF-16 and workbooks have these, and text does not.
     if (block.subarray(0, 8).includes(0)) fail("encoding-wrong", { file, encoding: spec.encoding ?? "UTF-8" }, "data");
-    const layout = detectLayout(block, spec, blocks.ended);
+    const layout = detectLayout(block, spec, blocks.ended, file);
     if (!layout) {
       if (blocks.ended && !spec.skipLines && block.includes('"')) fail("quote-unclosed", { file, line: 1 }, "data");
       blocks.putBack(block);

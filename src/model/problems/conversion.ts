@@ -31,6 +31,7 @@ export interface ConversionProblems {
   "encoding-wrong": { file: string; encoding: string; line?: number };
   "encoding-lacks": { encoding: string };
   "punctuation-unfit": { setting: string };
+  "delimiter-ambiguous": { file: string };
   "escape-ambiguous": { file: string };
   "parquet-invalid": { file: string };
   "parquet-failed": { detail: string };

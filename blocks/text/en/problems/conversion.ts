@@ -82,6 +82,10 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `\`${setting}\` must be one ASCII character, and differ from the file's other punctuation.`,
     fix: 'Write it like ";" or "\\t".',
   }),
+  "delimiter-ambiguous": ({ file }) => ({
+    cause: `${file} could be one column with separators in its values, or several columns under a title.`,
+    fix: 'Set `from.delimiter` to the separator between columns, or to "," for one column.',
+  }),
   "escape-ambiguous": ({ file }) => ({
     cause: `${file} has doubled backslashes, which are one backslash if Data Factory wrote it and two otherwise.`,
     fix: `Set \`from.escape\` to '\\' for Data Factory's files, or to '"' for others.`,

@@ -85,6 +85,10 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `\`${setting}\` には、ほかの記号と重ならない半角 1 文字を指定する必要があります。`,
     fix: '";" や "\\t" のように指定してください。',
   }),
+  "delimiter-ambiguous": ({ file }) => ({
+    cause: `${file} は、値に区切り文字を含む 1 列のファイルとも、タイトル付きの複数列のファイルとも読めます。`,
+    fix: '`from.delimiter` に列の区切り文字を指定してください。1 列だけなら "," を指定します。',
+  }),
   "escape-ambiguous": ({ file }) => ({
     cause: `${file} に連続したバックスラッシュがあります。Data Factory の出力なら 1 文字、それ以外なら 2 文字を意味します。`,
     fix: `Data Factory の出力なら \`from.escape\` に '\\' を、それ以外なら '"' を指定してください。`,
