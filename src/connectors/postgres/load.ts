@@ -7,7 +7,7 @@ import { postgresDialect as dialect } from "./dialect.js";
 import type { PostgresSession } from "./session.js";
 
 /** Each COPY starts with its data in hand, so that the server never waits in one for a slow source. */
-const COPY_BYTES = 4 * 1024 * 1024;
+const COPY_BYTES = 2 * 1024 * 1024;
 
 const STAGE: Stage = {
   table: raw("pg_temp.rowcall_stage"),
