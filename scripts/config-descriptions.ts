@@ -6,6 +6,10 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   http: "Where /healthz, /metrics and /slack/events are served.",
   host: "The address to listen on.",
   port: "The port to listen on.",
+  retention: "How long the state keeps detail. Every window's status and counts are kept for good.",
+  "retention.detail": "For attempts, delivered messages, closed incidents and plans. At least 7d.",
+  "retention.audit": "For the audit log. At least 7d.",
+  heartbeat: "A URL that serve requests every minute while it is healthy.",
   defaults: "Settings for every pipeline.",
   environments: "Named changes that --env merges over this file.",
 

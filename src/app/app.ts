@@ -31,8 +31,9 @@ export class App implements Context {
     return new App(config, await Ledger.open(config.state), clock, log);
   }
 
-  engines(): Promise<Engines> {
-    this.loading ??= this.loadEngines();
+  /** `all`: the configuration may yet be given a factory. */
+  engines({ all = false } = {}): Promise<Engines> {
+    this.loading ??= this.loadEngines(all);
     return this.loading;
   }
 
@@ -47,10 +48,10 @@ export class App implements Context {
     return this.ledger.close();
   }
 
-  private async loadEngines(): Promise<Engines> {
+  private async loadEngines(all: boolean): Promise<Engines> {
     const { NativeEngine } = await import("../native/engine.js");
     const native = new NativeEngine(this);
-    if (Object.keys(this.config.factories).length === 0) return { native };
+    if (!all && Object.keys(this.config.factories).length === 0) return { native };
     return { native, adf: (await import("./adf.js")).adfEngine(this) };
   }
 }

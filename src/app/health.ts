@@ -1,25 +1,69 @@
+import type { Context } from "../ledger/context.js";
 import { ALL_CHANNELS } from "../ledger/outbox.js";
-import { MINUTE } from "../model/clock.js";
+import { type Instant, MINUTE, SECOND } from "../model/clock.js";
+import { type Watch, watchKey } from "../model/factory.js";
+import { within } from "../model/within.js";
 import type { Bot } from "../slack/bot.js";
-import type { App } from "./app.js";
-import type { Service } from "./service.js";
+import type { Loop } from "./loop.js";
 
 const STUCK_AFTER = 2 * MINUTE;
+/** Past its time. A first poll may have much to read. */
+const POLL_OVERDUE = 5 * MINUTE;
+const STATE_ANSWERS_WITHIN = 3 * SECOND;
 
-export interface Health {
+export interface Verdict {
   readonly ok: boolean;
   /** Names only, since the endpoint is open to anyone who can reach it. */
   readonly problems: readonly string[];
 }
 
-export async function checkHealth(app: App, service: Service, bot: Bot | undefined): Promise<Health> {
-  const stuck = service.loops.filter((loop) => performance.now() - loop.succeededAt > STUCK_AFTER);
-  const delivery = await app.ledger.outbox.troubles().then(
-    (troubles) => troubles[ALL_CHANNELS]?.code ?? [],
-    () => "state-unavailable",
-  );
-  const problems = [
-    ...new Set([...stuck.map((loop) => `${loop.name}-stuck`), delivery, bot?.trouble()?.code ?? []].flat()),
-  ];
-  return { ok: problems.length === 0, problems };
+export class Health {
+  /** Since when this process has been meant to watch each factory. */
+  private watchingSince = new Map<string, Instant>();
+
+  constructor(
+    private readonly context: Context,
+    readonly loops: readonly Loop[],
+    private readonly bot: Bot | undefined,
+  ) {
+    this.noteFactories();
+  }
+
+  async check(): Promise<Verdict> {
+    const stuck = this.loops.filter((loop) => performance.now() - loop.succeededAt > STUCK_AFTER);
+    const recorded = await within(STATE_ANSWERS_WITHIN, this.recordedTrouble()).catch(() => undefined);
+    const all = [
+      stuck.map((loop) => `${loop.name}-stuck`),
+      recorded ?? "state-unavailable",
+      this.bot?.trouble()?.code ?? [],
+    ];
+    const problems = [...new Set(all.flat())];
+    return { ok: problems.length === 0, problems };
+  }
+
+  /** How long ago each factory was last polled, by any replica, or else was first meant to be. */
+  async pollAges(): Promise<Map<string, number>> {
+    const { ledger, clock } = this.context;
+    const ages = new Map<string, number>();
+    for (const [name, since] of this.noteFactories()) {
+      const polledAt = (await ledger.marks.get<Watch>(watchKey(name)))?.polledAt;
+      ages.set(name, clock.now() - Math.max(polledAt ?? since, since));
+    }
+    return ages;
+  }
+
+  private noteFactories(): ReadonlyMap<string, Instant> {
+    const { config, clock } = this.context;
+    const names = Object.keys(config.factories);
+    this.watchingSince = new Map(names.map((name) => [name, this.watchingSince.get(name) ?? clock.now()]));
+    return this.watchingSince;
+  }
+
+  private async recordedTrouble(): Promise<string[]> {
+    const { config, ledger } = this.context;
+    const delivery = (await ledger.outbox.troubles())[ALL_CHANNELS]?.code;
+    const ages = [...(await this.pollAges())];
+    const overdue = ages.some(([name, age]) => age > (config.factories[name]?.poll ?? 0) + POLL_OVERDUE);
+    return [...(delivery ? [delivery] : []), ...(overdue ? ["poller-stuck"] : [])];
+  }
 }

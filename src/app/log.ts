@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Logger } from "pino";
 import type { Log } from "../model/log.js";
-import { redactText } from "../model/redact.js";
+import { redact, redactText } from "../model/redact.js";
 
 const STDERR = 2;
 
@@ -9,7 +9,7 @@ const STDERR = 2;
 const describe = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** One JSON object a line on stderr, with no secret in it. Loaded on first use, since most commands log nothing. */
-export function jsonLog(secrets: () => readonly string[]): Log {
+export function jsonLog(secrets: () => readonly string[], { verbose = false } = {}): Log {
   let logger: Logger | undefined;
   const write = (level: keyof Log) => (fields: object, message: string) => {
     if (!logger) {
@@ -21,12 +21,8 @@ export function jsonLog(secrets: () => readonly string[]): Log {
       };
       logger = pino(options, destination({ dest: STDERR, sync: true }));
     }
-    const clean = (value: unknown): unknown => (typeof value === "string" ? redactText(value, secrets()) : value);
-    const entries = Object.entries(fields).map(([key, value]) => [
-      key,
-      clean(key === "error" ? describe(value) : value),
-    ]);
-    logger[level](Object.fromEntries(entries), "%s", clean(message) as string);
+    const params = "error" in fields ? { ...fields, error: describe(fields.error) } : fields;
+    logger[level](redact({ params }, secrets()).params, "%s", redactText(message, secrets()));
   };
-  return { info: write("info"), warn: write("warn"), error: write("error") };
+  return { info: verbose ? write("info") : () => {}, warn: write("warn"), error: write("error") };
 }

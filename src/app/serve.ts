@@ -1,20 +1,20 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Config } from "../config/config.js";
 import type { SlackSettings } from "../config/schema/slack.js";
 import { SECOND } from "../model/clock.js";
 import { fail } from "../model/problem.js";
-import { type Bot, startBot } from "../slack/bot.js";
+import { startBot } from "../slack/bot.js";
 import { openSender } from "../slack/outbox/open-sender.js";
 import type { App } from "./app.js";
-import { checkHealth } from "./health.js";
+import { Reloader } from "./reload.js";
+import { type Routes, routesOf } from "./routes.js";
 import { Service } from "./service.js";
+import { Upkeep } from "./upkeep.js";
 
 /** Within the 30 s that container platforms allow between SIGTERM and SIGKILL. */
 const DRAIN = 20 * SECOND;
-
-/** Gives false for a request that is not its own. */
-type Routes = (request: IncomingMessage, response: ServerResponse) => boolean;
 
 interface Front {
   readonly url: string;
@@ -26,6 +26,9 @@ export interface Serving {
   readonly url: string;
   readonly isPreview: boolean;
   readonly service: Service;
+  readonly upkeep: Upkeep;
+  /** Goes on with what `load` gives. If that throws, nothing changes. */
+  reload(load: () => Config): void;
   stop(grace?: number): Promise<void>;
 }
 
@@ -67,37 +70,33 @@ async function openFront(app: App, routes: Routes): Promise<Front> {
   }
 }
 
-/** Opens the port and connects to Slack, or to the preview. The caller starts, or settles, the service. */
+/** Opens the port and connects to Slack, or to the preview. The caller starts, or settles, the service and its upkeep. */
 export async function serve(app: App): Promise<Serving> {
-  let running: { service: Service; bot: Bot | undefined } | undefined;
-  const routes: Routes = (request, response) => {
-    const path = request.url?.split("?")[0];
-    if (path === "/slack/events" && request.method === "POST" && running?.bot?.onRequest) {
-      running.bot.onRequest(request, response);
-      return true;
-    }
-    if (path !== "/healthz" || !running) return false;
-    void checkHealth(app, running.service, running.bot).then((health) =>
-      response.writeHead(health.ok ? 200 : 503, { "content-type": "application/json" }).end(JSON.stringify(health)),
-    );
-    return true;
-  };
-  const engines = await app.engines();
-  const configured = app.config.slack;
-  const front = await openFront(app, routes);
-  const isPreview = front.settings !== configured;
+  let routes: Routes = () => false;
+  const engines = await app.engines({ all: true });
+  const first = app.config;
+  const front = await openFront(app, (request, response) => routes(request, response));
+  const isPreview = front.settings !== first.slack;
   const sender = openSender(app, front.settings, isPreview);
   const service = new Service(app, engines, { sender });
   const bot = startBot(front.settings, { context: app, dispatcher: app.dispatcher, wake: () => service.wake() });
-  running = { service, bot };
+  const upkeep = new Upkeep(app, service.loops, bot);
+  const reloader = new Reloader(app, first, isPreview ? front.settings : undefined);
+  routes = routesOf(upkeep, bot);
   await bot?.started;
   return {
     url: front.url,
     isPreview,
     service,
+    upkeep,
+    reload(load) {
+      upkeep.metrics.noteReload(reloader.reload(load));
+      service.wake();
+    },
     async stop(grace = DRAIN) {
       await bot?.stop();
       await service.stop(grace);
+      await upkeep.stop();
       await sender.stop().catch(() => {});
       await front.stop();
     },

@@ -1,17 +1,40 @@
+import { createRequire } from "node:module";
+import type { App } from "../app/app.js";
+import { sizeOf } from "../app/reload.js";
 import { serve } from "../app/serve.js";
+import { loadConfig } from "../config/load.js";
 import { EXIT, type ExitCode, interruption, type Shell } from "./shell.js";
 
 export function serveUntilStopped(shell: Shell): Promise<ExitCode> {
   const stopped = interruption();
-  return shell.withApp(async (app) => {
+  let isReloadOwed = false;
+  let reload = (): void => {
+    isReloadOwed = true;
+  };
+  // Unheard, one that came during the start would end the process.
+  process.on("SIGHUP", () => reload());
+
+  const run = async (app: App): Promise<ExitCode> => {
     // A monitor that dies of one stray rejection in an SDK is worse than one that logs it.
     process.on("unhandledRejection", (error) => app.log.error({ error }, "unhandled rejection"));
     const serving = await serve(app);
+    const { url, isPreview } = serving;
+    reload = () => {
+      serving.reload(() => loadConfig({ file: shell.options.config, env: shell.options.env }));
+      shell.config = app.config;
+    };
+    if (isReloadOwed) reload();
     serving.service.start();
+    serving.upkeep.start();
+    const { version } = createRequire(import.meta.url)("#package");
+    app.log.info({ version, pid: process.pid, url, ...sizeOf(app.config) }, "started");
     const { cli } = shell.voice.text;
-    process.stdout.write(`${serving.isPreview ? cli.preview(serving.url) : cli.serving(serving.url)}\n`);
+    process.stdout.write(`${isPreview ? cli.preview(url) : cli.serving(url)}\n`);
     await stopped;
+    app.log.info({}, "stopping");
     await serving.stop();
+    app.log.info({}, "stopped");
     return EXIT.ok;
-  });
+  };
+  return shell.withApp(run, { verbose: true });
 }

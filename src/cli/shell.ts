@@ -29,13 +29,15 @@ export class Shell {
     return this.config;
   }
 
-  async withApp<Result>(work: (app: App) => Promise<Result>): Promise<Result> {
+  /** Only a `verbose` app logs what goes well. */
+  async withApp<Result>(work: (app: App) => Promise<Result>, { verbose = false } = {}): Promise<Result> {
     const [config, { App }, { jsonLog }] = await Promise.all([
       this.loadConfig(),
       import("../app/app.js"),
       import("../app/log.js"),
     ]);
-    const app = await App.open({ config, clock: systemClock, log: jsonLog(() => this.config?.secrets ?? []) });
+    const log = jsonLog(() => this.config?.secrets ?? [], { verbose });
+    const app = await App.open({ config, clock: systemClock, log });
     try {
       return await work(app);
     } finally {

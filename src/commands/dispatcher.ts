@@ -17,6 +17,9 @@ import { type Asked, adjust, confirm, type Deal, decline, type Engines, repeat, 
 
 export const MAX_COMMAND_LENGTH = 4000;
 
+/** A command may be refused just because a parameter is secret. */
+const withoutValues = (command: string): string => command.replace(/(?<=\s["']?\w[\w.-]*[=＝]).+/s, "…");
+
 export interface Call {
   readonly words: readonly string[];
   readonly actor: Actor;
@@ -119,11 +122,14 @@ export class Dispatcher {
     try {
       if (counts && actor.via === "slack") this.rateLimit.count(actor.id, this.context.clock.now());
       if (!actor.isMember) fail("not-member", {});
-      return await work(voice);
+      const reply = await work(voice);
+      if (counts) log.info({ actor: actor.id, command: withoutValues(command), outcome: reply.outcome }, "command");
+      return reply;
     } catch (error) {
-      if (!(error instanceof ProblemError)) log.error({ error, command }, "a command failed");
+      if (!(error instanceof ProblemError)) log.error({ error, command: withoutValues(command) }, "a command failed");
       const cause = redact(problemOf(error), config.secrets);
-      await this.auditRefusal(actor, command, cause).catch((lost: unknown) =>
+      log.info({ actor: actor.id, command: withoutValues(command), outcome: "refused", code: cause.code }, "command");
+      await this.auditRefusal(actor, withoutValues(command), cause).catch((lost: unknown) =>
         log.error({ error: lost }, "could not audit a refusal"),
       );
       return { outcome: "refused", doc: presentProblem(cause, voice), problem: cause };

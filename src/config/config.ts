@@ -6,6 +6,8 @@ import type { Root } from "./schema/root.js";
 export interface Pipeline extends Omit<PipelineEntry, "schedule"> {
   readonly name: string;
   readonly schedule: Schedule;
+  /** The parameters whose defaults hold a secret, and so are never stored. */
+  readonly secretParameters?: readonly string[];
 }
 
 /** A checked configuration, with every default filled in. */

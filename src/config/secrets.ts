@@ -16,12 +16,17 @@ export function secretsIn(settings: unknown, variables: ReadonlyMap<string, stri
     if (typeof value === "string")
       found.push(...secretsOf(value, SECRET_NAME.test(name) || (name === "key" && section === "connections")));
     else if (typeof value === "object" && value !== null)
-      for (const [key, child] of Object.entries(value)) visit(child, key, section || key);
+      for (const [key, child] of Object.entries(value)) visit(child, key === "default" ? name : key, section || key);
   };
   visit(settings, "", "");
   for (const [name, value] of variables) found.push(...secretsOf(value, SECRET_NAME.test(name)));
   const forms = found.flatMap((secret) => [secret, decoded(secret)]).flatMap((secret) => [secret, encoded(secret)]);
   return [...new Set(forms)].filter(({ length }) => length >= SHORTEST).sort((a, b) => b.length - a.length);
+}
+
+export function holdsSecret(value: unknown, secrets: readonly string[]): boolean {
+  if (typeof value === "string") return secrets.some((secret) => value.includes(secret));
+  return typeof value === "object" && value !== null && Object.values(value).some((each) => holdsSecret(each, secrets));
 }
 
 function secretsOf(text: string, wholly: boolean): string[] {

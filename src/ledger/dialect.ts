@@ -82,6 +82,8 @@ async function postgres(url: string): Promise<Backend> {
   };
 }
 
+export const isPostgres = (state: string): boolean => /^postgres(ql)?:\/\//.test(state);
+
 export function openBackend(state: string): Promise<Backend> {
-  return /^postgres(ql)?:\/\//.test(state) ? postgres(state) : sqlite(state);
+  return isPostgres(state) ? postgres(state) : sqlite(state);
 }

@@ -1,5 +1,6 @@
 import { Kysely, sql } from "kysely";
 import { ProblemError, problem } from "../model/problem.js";
+import { Activity } from "./activity.js";
 import { Audit } from "./audit.js";
 import { Baselines } from "./baselines.js";
 import { Board } from "./board.js";
@@ -14,10 +15,12 @@ import { Leases } from "./leases.js";
 import { Marks } from "./marks.js";
 import { migrate } from "./migrate.js";
 import { Mutes } from "./mutes.js";
+import { OldWindows } from "./old-windows.js";
 import { Outbox } from "./outbox.js";
 import { Pipelines } from "./pipelines.js";
 import { Queue } from "./queue.js";
 import { Requests } from "./requests.js";
+import { Retention } from "./retention.js";
 import { Rollouts } from "./rollouts.js";
 import { Runs } from "./runs.js";
 import { SeenFiles } from "./seen-files.js";
@@ -94,12 +97,23 @@ export class Store {
   get seenFiles(): SeenFiles {
     return new SeenFiles(this.db);
   }
+  get activity(): Activity {
+    return new Activity(this.db);
+  }
+  get retention(): Retention {
+    return new Retention(this.db);
+  }
+  get oldWindows(): OldWindows {
+    return new OldWindows(this.db);
+  }
   get marks(): Marks {
     return new Marks(this.db);
   }
 }
 
 export class Ledger extends Store {
+  private lastInLine: Promise<unknown> = Promise.resolve();
+
   private constructor(private readonly backend: Backend) {
     super(new Kysely({ dialect: backend.dialect, plugins: [decodeResults] }));
   }
@@ -131,7 +145,14 @@ export class Ledger extends Store {
     return this.db.destroy();
   }
 
+  /** They queue here, not at the server, where each of a frozen process's would hold the lock in turn. */
   private exclusively<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
+    const done = this.lastInLine.then(() => this.underLock(work));
+    this.lastInLine = done.catch(() => {});
+    return done;
+  }
+
+  private underLock<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
     return this.db.connection().execute(async (db) => {
       await sql.raw(this.backend.begin).execute(db);
       try {

@@ -5,7 +5,7 @@ import { initial } from "./migrations/001-initial.js";
 import type { Db } from "./tables.js";
 
 /** Append only: a released migration never changes. */
-const MIGRATIONS: readonly ((id: string) => string[])[] = [initial];
+export const MIGRATIONS: readonly ((id: string) => string[])[] = [initial];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

@@ -79,7 +79,7 @@ type Table<Row, Defaulted extends keyof Row> = Omit<Row, Defaulted> & { [Key in 
 
 export interface Tables {
   pipelines: PipelineRecord;
-  windows: Table<WindowRecord & { reviewDue: boolean }, "id" | "reviewDue">;
+  windows: Table<WindowRecord & { reviewDue: boolean; pruned: boolean }, "id" | "reviewDue" | "pruned">;
   runs: Table<RunRecord, "id" | "allowFewer" | "imported" | "parameters">;
   steps: Table<
     QueuedStep,
@@ -135,6 +135,7 @@ export const BOOLEAN_COLUMNS: ReadonlySet<string> = new Set([
   "learning",
   "paused",
   "pending",
+  "pruned",
   "ready",
   "reviewDue",
   "stale",

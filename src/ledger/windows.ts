@@ -105,13 +105,19 @@ export class Windows {
     const steps = new Steps(this.db);
     const status = deriveStatus(await new Runs(this.db).latest(id), await steps.statesIn(id));
     // Summing after each of hundreds of steps would take quadratic time.
-    const figures = isActive(status) ? {} : windowFigures(await steps.of(id));
+    const summed = isActive(status) ? undefined : windowFigures(await steps.of(id));
+    const figures = summed?.rows === null && (await this.isPruned(id)) ? {} : summed;
     await this.db
       .updateTable("windows")
       .set({ status, ...figures, updatedAt: now, reviewDue: true })
       .where("id", "=", id)
       .execute();
     return status;
+  }
+
+  /** Retention may have taken the steps that its figures came from. */
+  async isPruned(id: number): Promise<boolean> {
+    return (await this.db.selectFrom("windows").select("pruned").where("id", "=", id).executeTakeFirstOrThrow()).pruned;
   }
 
   /** Oldest first. */

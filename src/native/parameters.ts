@@ -7,9 +7,15 @@ export function declaredParameters({ schedule, parameters }: Pipeline): Readonly
   return schedule.kind === "file" ? { file: { type: "string" }, ...parameters } : parameters;
 }
 
-export function defaultParameters(pipeline: Pipeline): Parameters {
-  return Object.fromEntries(Object.entries(pipeline.parameters).map(([name, each]) => [name, each.default ?? null]));
+function defaultsOf({ parameters, secretParameters = [] }: Pipeline, secret: boolean): Parameters {
+  const chosen = Object.entries(parameters).filter(([name]) => secretParameters.includes(name) === secret);
+  return Object.fromEntries(chosen.map(([name, each]) => [name, each.default ?? null]));
 }
+
+export const defaultParameters = (pipeline: Pipeline): Parameters => defaultsOf(pipeline, false);
+
+/** These are read from the configuration at each attempt, and never stored. */
+export const secretDefaults = (pipeline: Pipeline): Parameters => defaultsOf(pipeline, true);
 
 export function fileOf({ schedule }: Pipeline, { file }: Parameters): string | undefined {
   return schedule.kind === "file" && typeof file === "string" ? file : undefined;

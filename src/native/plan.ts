@@ -12,6 +12,7 @@ import { aliasesOf } from "./advance.js";
 import { declaredParameters } from "./parameters.js";
 import { definitionOf, stepShapes } from "./step-shape.js";
 import { isOutdated } from "./supersede.js";
+import { EACH } from "./tables/table.js";
 
 type OrderOf<Kind extends Order["kind"]> = Extract<Order, { kind: Kind }>;
 
@@ -82,7 +83,12 @@ async function planRepeat(
   }
   const current: QueuedStep[] = [];
   const related = withRelatives(wanted, steps);
-  for (const step of related) if (!(await isOutdated(moment, pipeline, step))) current.push(step);
+  // Retention drops the tables that later windows have taken over.
+  const tablesAreGone = !steps.some(({ group }) => group === EACH) && (await moment.store.windows.isPruned(window.id));
+  for (const step of related) {
+    if (tablesAreGone && step.role === "bookkeeping") continue;
+    if (!(await isOutdated(moment, pipeline, step))) current.push(step);
+  }
   const isIdle = (step: QueuedStep): boolean =>
     isBlocked(step) || (step.role === "bookkeeping" && step.result !== null);
   if (current.length < related.length && current.every(isIdle)) return problem("snapshot-outdated", {});

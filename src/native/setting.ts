@@ -11,7 +11,7 @@ import { nearest } from "../model/nearest.js";
 import { fail } from "../model/problem.js";
 import type { Parameters, RunRecord, WindowRecord } from "../model/records.js";
 import type { Json } from "../model/template.js";
-import { fileOf } from "./parameters.js";
+import { fileOf, secretDefaults } from "./parameters.js";
 import type { ListedTable } from "./tables/table.js";
 
 /** All that a step's expressions can depend on. */
@@ -67,7 +67,8 @@ export function loadIdOf({ pipeline, window: { start, end, event } }: Setting, .
 export function scopeOf(setting: Setting, item?: Json): Scope {
   const { pipeline, window, parameters, ingestedAt } = setting;
   return runScope({
-    ...{ window, parameters, ingestedAt, item },
+    ...{ window, ingestedAt, item },
+    parameters: { ...secretDefaults(pipeline), ...parameters },
     pipeline: pipeline.name,
     runId: loadIdOf(setting, ""),
     timezone: pipeline.schedule.timezone,

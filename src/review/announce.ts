@@ -1,3 +1,4 @@
+import { SHORTEST_RETENTION } from "../config/schema/retention.js";
 import type { Moment } from "../ledger/context.js";
 import { muteOver } from "../model/mute.js";
 import { ROWCALL } from "../model/request.js";
@@ -13,8 +14,11 @@ export async function announce({ config, store, now }: Moment, { window, run, se
   const channel = channelFor(config, scope, "success");
   const batches = (await store.requests.following(window.id)).filter((request) => request.batch);
   const muted = muteOver(await store.mutes.all(), scope) !== undefined;
-  for (const { id, actor } of batches) {
-    if (muted && actor === ROWCALL) await store.outbox.revise(batchKey(id));
+  // Its message may have been pruned, and would then be posted again.
+  const isOld = (at: number): boolean => now - at > SHORTEST_RETENTION;
+  for (const { id, actor, createdAt } of batches) {
+    const isOver = isOld(createdAt) && (id !== run.requestId || isOld(window.updatedAt));
+    if (isOver || (muted && actor === ROWCALL)) await store.outbox.revise(batchKey(id));
     else await store.outbox.want({ key: batchKey(id), subject: { kind: "batch", requestId: id }, channel }, now);
   }
 
@@ -25,6 +29,7 @@ export async function announce({ config, store, now }: Moment, { window, run, se
   if (run.requestId !== null && (await store.rollouts.get(run.requestId))) return;
   const key = `window:${window.id}:${run.id}`;
   const findings = await store.findings.standing({ windowId: window.id });
-  if (findings.some(({ severity }) => severity === "severe")) return store.outbox.revise(key);
+  if (isOld(window.updatedAt) || findings.some(({ severity }) => severity === "severe"))
+    return store.outbox.revise(key);
   await store.outbox.want({ key, subject: { kind: "window", windowId: window.id }, channel }, now);
 }

@@ -9,7 +9,7 @@ import type { StepResult } from "../model/result.js";
 const STRIDES = [1, 16, 256];
 /** A change further back than this no longer matters to the present baseline, which is left alone. */
 const HORIZON = 256;
-const MAX_REFOLD = 2 * HORIZON;
+export const MAX_REFOLD = 2 * HORIZON;
 /** How many of the windows after a changed one are judged again. */
 const REJUDGED = 14;
 

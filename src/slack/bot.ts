@@ -1,7 +1,9 @@
 import type { RequestListener } from "node:http";
 import { App, HTTPReceiver, SocketModeReceiver } from "@slack/bolt";
+import { getGlobalDispatcher } from "undici";
 import { say, voiceFor } from "../../blocks/voice.js";
 import type { Dispatcher } from "../commands/dispatcher.js";
+import { isProxied } from "../config/proxy.js";
 import type { SlackSettings } from "../config/schema/slack.js";
 import type { Context } from "../ledger/context.js";
 import { SECOND } from "../model/clock.js";
@@ -79,6 +81,7 @@ function overSocket(settings: SlackSettings, appToken: string, wiring: Wiring): 
   };
   const receiver = new SocketModeReceiver({
     appToken,
+    dispatcher: isProxied() ? getGlobalDispatcher() : undefined,
     autoReconnectEnabled: false,
     installerOptions: { clientOptions },
     logger: SILENT,

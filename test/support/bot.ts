@@ -34,8 +34,12 @@ export async function startBot({
   const home = project(files);
   const slack = await startSlackStandIn({ clock, ackDeadlineMs: 60_000, ...slackOptions });
   const logged = [];
-  const write = (level) => (fields, message) => logged.push({ level, message, ...fields });
-  const log = { info: write("info"), warn: write("warn"), error: write("error") };
+  const informed = [];
+  const write =
+    (level, lines = logged) =>
+    (fields, message) =>
+      lines.push({ level, message, ...fields });
+  const log = { info: write("info", informed), warn: write("warn"), error: write("error") };
 
   const configure = (given) => {
     const written = typeof given === "function" ? given(slack) : given;
@@ -56,6 +60,7 @@ export async function startBot({
     slack,
     clock,
     logged,
+    informed,
     app: undefined,
     serving: undefined,
     /** Does all that is due now: schedules, steps, review and messages. */
@@ -86,6 +91,10 @@ export async function startBot({
       const reply = await bot.app.dispatcher.dispatch({ words: ["status", ...splitWords(words)], actor: SHELL });
       const voice = voiceFor(bot.app.config, "shell");
       return (await windowsJson(momentOf(bot.app), reply.windows, (problem) => say(problem, voice))).windows;
+    },
+    reload(newConfig = undefined) {
+      if (newConfig) configure(newConfig);
+      bot.serving.reload(() => loadConfig({ file: home.path("rowcall.yml") }));
     },
     async restart(newConfig = undefined) {
       await stop();

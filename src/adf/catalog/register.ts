@@ -60,7 +60,15 @@ function describe(
   const isOwn = ({ pipeline }: { pipeline: string }): boolean => pipeline.toLowerCase() === facts.name.toLowerCase();
   const triggers = primaryFirst(own, before);
   const [primary] = triggers;
-  const bindings = primary?.targets.find(isOwn)?.parameters ?? {};
+  const isSecure = (name: string, value: unknown): boolean =>
+    /^secure/i.test(facts.parameters[name]?.type ?? "") || JSON.stringify(value).includes('"SecureString"');
+  // They are stored. A secure one is masked as the service masks it, in case it has not been.
+  const bindings = Object.fromEntries(
+    Object.entries(primary?.targets.find(isOwn)?.parameters ?? {}).map(([name, value]) => [
+      name,
+      isSecure(name, value) && !String(value).startsWith("@") ? "**********" : value,
+    ]),
+  );
   const override = config.settingsOf(facts.name, factory).window;
   const data: PipelineData = {
     adfName: facts.name,

@@ -3,6 +3,7 @@ import { connection } from "./connections.js";
 import { digest } from "./digest.js";
 import { factory } from "./factories.js";
 import { pipeline } from "./pipeline.js";
+import { retention } from "./retention.js";
 import { slack } from "./slack.js";
 import { text, timezone } from "./values.js";
 
@@ -12,6 +13,8 @@ export const root = z.strictObject({
   locale: z.enum(["en", "ja"]).default("en"),
   state: text.optional(),
   http: z.strictObject({ host: text.default("127.0.0.1"), port: z.int().min(0).max(65535).default(3000) }).prefault({}),
+  retention: retention.prefault({}),
+  heartbeat: text.optional(),
   slack: slack.optional(),
   digest: digest.optional(),
   connections: z.record(text, connection).default({}),

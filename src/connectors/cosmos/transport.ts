@@ -1,6 +1,12 @@
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createDefaultHttpClient, type PipelineRequest, type PipelineResponse } from "@azure/core-rest-pipeline";
+import {
+  createDefaultHttpClient,
+  type PipelineRequest,
+  type PipelineResponse,
+  proxyPolicy,
+} from "@azure/core-rest-pipeline";
+import { isProxied } from "../../config/proxy.js";
 import { MINUTE, SECOND } from "../../model/clock.js";
 import { fail, ProblemError } from "../../model/problem.js";
 import { errorCode } from "../stores/local-errors.js";
@@ -16,6 +22,13 @@ const EVERY_STATUS = new Set([Number.POSITIVE_INFINITY]);
 const SPLIT_SUBSTATUSES = ["1002", "1007"];
 
 const http = createDefaultHttpClient();
+const proxy = isProxied() ? proxyPolicy() : undefined;
+
+/** The SDK gives every request an agent of its own, which the proxy's would not replace. */
+function transmit(request: PipelineRequest): Promise<PipelineResponse> {
+  const direct = (each: PipelineRequest): Promise<PipelineResponse> => http.sendRequest(each);
+  return proxy ? proxy.sendRequest({ ...request, agent: undefined }, direct) : direct(request);
+}
 
 export class RangeGone extends Error {}
 
@@ -76,7 +89,7 @@ export class Transport {
     signal.addEventListener("abort", abort);
     let charge = 0;
     try {
-      const response = await http.sendRequest({
+      const response = await transmit({
         ...request,
         abortSignal: attempt.signal,
         streamResponseStatusCodes: EVERY_STATUS,

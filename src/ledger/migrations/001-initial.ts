@@ -8,7 +8,8 @@ export function initial(id: string): string[] {
     `create table windows (
       id ${id}, pipeline text not null, start bigint not null, "end" bigint not null, address bigint not null,
       event text not null, status text not null, "rows" bigint, counts text, "updatedAt" bigint not null,
-      "reviewDue" integer not null default 0)`,
+      "reviewDue" integer not null default 0, pruned integer not null default 0)`,
+    "create index windows_to_prune on windows (pipeline, address) where pruned = 0",
     `create unique index windows_identity on windows (pipeline, start, "end", event)`,
     "create index windows_by_address on windows (pipeline, address)",
     "create index windows_by_status on windows (status, pipeline, address)",

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { applyProxy } from "../../config/proxy.js";
 import { SECOND } from "../../model/clock.js";
 import { problemOf } from "../../model/problem.js";
 import { discardAll, operations } from "./operations.js";
@@ -7,6 +8,7 @@ import type { FromWorker, Operation, ToWorker } from "./protocol.js";
 const PROGRESS_EVERY = SECOND / 2;
 const TIDY_WITHIN = 3 * SECOND;
 
+const proxied = applyProxy();
 const calls = new Map<number, { readonly controller: AbortController; readonly ended: Promise<void> }>();
 
 // With a callback, a parent that has gone is not an uncaught error.
@@ -20,6 +22,7 @@ async function perform({ id, name, input }: Extract<ToWorker, { kind: "call" }>,
     send({ kind: "progress", id, rows });
   };
   try {
+    await proxied;
     const operation: Operation = operations[name];
     send({ kind: "done", id, output: await operation(input as never, { signal, progress }) });
   } catch (error) {

@@ -9,15 +9,12 @@ import { webhookTransport } from "./webhook-transport.js";
 const PREVIEW_REPLAY = 30;
 
 export function openSender(context: Context, settings: SlackSettings, isPreview = false): Sender {
-  const defaultChannel = settings.channel;
-  if (!settings.botToken)
-    return new Sender(context, { transport: webhookTransport(settings.webhookUrl as string), defaultChannel });
+  if (!settings.botToken) return new Sender(context, { transport: webhookTransport(settings.webhookUrl as string) });
   const client = webClient(settings);
   const destination = async (): Promise<string> =>
     isPreview ? `preview:${process.pid}:${performance.now()}` : String((await client.auth.test()).team_id);
   return new Sender(context, {
     transport: webTransport(client, destination),
-    defaultChannel,
     replay: isPreview ? PREVIEW_REPLAY : 0,
   });
 }

@@ -23,7 +23,6 @@ const PROGRESS_EVERY = 2 * SECOND;
 
 export interface SenderOptions {
   readonly transport: Transport;
-  readonly defaultChannel: string | undefined;
   /** How many of the latest messages a new destination is given, beside the open incidents. */
   readonly replay?: number;
 }
@@ -81,7 +80,12 @@ export class Sender {
   private async send(row: OutboxRow, composed: Composed): Promise<void> {
     const { clock, ledger } = this.context;
     const { outbox } = ledger;
-    const delivery = (): Delivery => ({ ...momentOf(this.context), ...this.options, clock });
+    const delivery = (): Delivery => ({
+      ...momentOf(this.context),
+      ...this.options,
+      clock,
+      defaultChannel: this.context.config.slack?.channel,
+    });
     try {
       await deliver(delivery(), row, composed);
     } catch (error) {

@@ -1,0 +1,46 @@
+import type { Context } from "../ledger/context.js";
+import { type Instant, MINUTE, SECOND } from "../model/clock.js";
+import type { Health } from "./health.js";
+
+const EVERY = MINUTE;
+const TIMEOUT = 10 * SECOND;
+
+/** Tells an outside monitor that all is well. Its silence is the alarm that a dead Rowcall cannot raise. */
+export class Heartbeat {
+  private beatAt: Instant;
+  private complaint = "";
+
+  constructor(
+    private readonly context: Context,
+    private readonly health: Health,
+  ) {
+    // The first waits too, so that a process that keeps crashing sends none.
+    this.beatAt = context.clock.now();
+  }
+
+  async tick(now: Instant): Promise<void> {
+    if (Math.abs(now - this.beatAt) < EVERY) return;
+    this.beatAt = now;
+    const { config, log } = this.context;
+    const { ok, problems } = await this.health.check();
+    const failure = ok && config.heartbeat ? await send(config.heartbeat) : undefined;
+    const complaint = failure ?? problems.join(" ");
+    if (complaint === this.complaint) return;
+    this.complaint = complaint;
+    if (failure) log.warn({ reason: failure }, "the heartbeat failed");
+    else if (ok) log.info({}, "healthy");
+    else log.warn({ problems }, "unhealthy");
+  }
+}
+
+/** Gives why it failed, if it did. */
+async function send(url: string): Promise<string | undefined> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT), redirect: "error" });
+    await response.body?.cancel();
+    return response.ok ? undefined : `HTTP ${response.status}`;
+  } catch (error) {
+    const { name, cause } = error as Error & { cause?: { code?: string } };
+    return cause?.code ?? name;
+  }
+}

@@ -1,0 +1,55 @@
+import { HISTORY } from "../adf/watch/history.js";
+import type { Context } from "../ledger/context.js";
+import type { Store } from "../ledger/ledger.js";
+import { DAY, HOUR, type Instant } from "../model/clock.js";
+import type { EngineKind } from "../model/records.js";
+import { MAX_REFOLD } from "../review/baseline.js";
+
+const EVERY = 6 * HOUR;
+
+type Chore = (store: Store) => Promise<boolean>;
+
+/** Applies `retention`, a small transaction at a time so that nothing waits for it. */
+export class Pruner {
+  private chores: Chore[] = [];
+  private beganAt = -Infinity;
+
+  /** `spared`: how many of a pipeline's newest windows stay whole, since the volume check may learn from them again. */
+  constructor(
+    private readonly context: Context,
+    private readonly spared = MAX_REFOLD,
+  ) {}
+
+  /** Gives true if there is more to do. */
+  async tick(now: Instant): Promise<boolean> {
+    if (Math.abs(now - this.beganAt) >= EVERY) {
+      this.chores = await this.choresAt(now);
+      this.beganAt = now;
+    }
+    const chore = this.chores.shift();
+    if (chore && (await this.context.ledger.transaction(chore))) this.chores.unshift(chore);
+    return this.chores.length > 0;
+  }
+
+  private async choresAt(now: Instant): Promise<Chore[]> {
+    const { config, ledger } = this.context;
+    const before = now - config.retention.detail;
+    // A run that the factory still lists would otherwise be taken for a new one.
+    const forgotten = Math.min(before, now - HISTORY - DAY);
+    const engines = new Map<string, EngineKind>([...config.pipelines.keys()].map((name) => [name, "native"]));
+    for (const { name, engine } of await ledger.pipelines.all()) engines.set(name, engine);
+    return [
+      ({ retention }) => retention.attempts(before),
+      ({ retention }) => retention.incidents(before),
+      ({ retention }) => retention.findings(before),
+      ({ retention }) => retention.messages(before),
+      ({ retention }) => retention.requests(before),
+      ({ retention }) => retention.audit(now - config.retention.audit),
+      ...[...engines].map(
+        ([name, engine]): Chore =>
+          ({ oldWindows }) =>
+            oldWindows.prune(name, engine === "adf" ? forgotten : before, this.spared),
+      ),
+    ];
+  }
+}

@@ -1,0 +1,67 @@
+import type { Context } from "../ledger/context.js";
+import { toIso } from "../model/clock.js";
+import type { Bot } from "../slack/bot.js";
+import { Health } from "./health.js";
+import { Heartbeat } from "./heartbeat.js";
+import { Loop } from "./loop.js";
+import { Metrics } from "./metrics.js";
+import { Pruner } from "./pruner.js";
+
+/** What a server does for those who run it: health, heartbeat, metrics, the log of steps, and retention. */
+export class Upkeep {
+  readonly health: Health;
+  readonly metrics: Metrics;
+  private readonly chores: Readonly<Record<string, () => Promise<unknown>>>;
+  private readonly loops: readonly Loop[];
+
+  constructor(
+    private readonly context: Context,
+    watched: readonly Loop[],
+    bot: Bot | undefined,
+  ) {
+    const { clock, log } = context;
+    this.health = new Health(context, watched, bot);
+    this.metrics = new Metrics(context, this.health);
+    const [heartbeat, pruner] = [new Heartbeat(context, this.health), new Pruner(context)];
+    this.chores = {
+      heartbeat: () => heartbeat.tick(clock.now()),
+      reporting: () => this.reportAttempts(),
+      retention: () => pruner.tick(clock.now()),
+    };
+    this.loops = Object.entries(this.chores).map(([name, chore]) => new Loop(name, chore, log));
+  }
+
+  start(): void {
+    for (const loop of this.loops) loop.start();
+  }
+
+  /** Instead of `start`: does all that is due at the clock's present time. */
+  async settle(): Promise<void> {
+    for (const chore of Object.values(this.chores)) while (await chore());
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+    // What is left is reported by the next server to run.
+    await this.reportAttempts().catch(() => {});
+  }
+
+  /** From the ledger, so each is reported by one replica, whichever engine or shell ran it. */
+  private async reportAttempts(): Promise<boolean> {
+    const { ledger, log } = this.context;
+    if ((await ledger.activity.unreported()).length === 0) return false;
+    const attempts = await ledger.transaction(async ({ activity }) => {
+      const taken = await activity.unreported();
+      const last = taken.at(-1);
+      if (last) await activity.markReported(last.id);
+      return taken;
+    });
+    for (const attempt of attempts.filter(({ imported }) => !imported)) {
+      const { pipeline, step, address, outcome, result, error, startedAt, endedAt } = attempt;
+      const figures = { rows: result?.rows ?? null, milliseconds: endedAt - startedAt, endedAt: toIso(endedAt) };
+      log.info({ pipeline, window: toIso(address), step, outcome, ...figures, code: error?.code }, "step ended");
+      this.metrics.countAttempt(attempt);
+    }
+    return true;
+  }
+}

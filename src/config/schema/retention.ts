@@ -1,0 +1,10 @@
+import { z } from "zod";
+import { DAY } from "../../model/clock.js";
+import { duration } from "./values.js";
+
+/** Whatever is set, a message that is younger than this is still in the outbox. */
+export const SHORTEST_RETENTION = 7 * DAY;
+
+const period = duration.refine((value) => value >= SHORTEST_RETENTION, "Must be at least 7d.");
+
+export const retention = z.strictObject({ detail: period.prefault("90d"), audit: period.prefault("400d") });

@@ -1,0 +1,58 @@
+import { sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { AttemptRecord } from "../model/records.js";
+import type { Status } from "../model/status.js";
+import { Marks } from "./marks.js";
+import type { Db } from "./tables.js";
+
+const REPORTED = "activity:reported";
+const ATTEMPTS_AT_ONCE = 200;
+
+/** The windows that ended well are left out: counting them would read all history. */
+export const UNSETTLED: readonly Status[] = ["waiting", "running", "failed", "cancelled", "missing", "unknown"];
+
+export interface EndedAttempt extends AttemptRecord {
+  readonly pipeline: string;
+  readonly step: string;
+  readonly address: Instant;
+  readonly imported: boolean;
+}
+
+/** What the log and the metrics tell. */
+export class Activity {
+  constructor(private readonly db: Db) {}
+
+  /** A batch of the attempts that no process has reported, oldest first. */
+  async unreported(): Promise<EndedAttempt[]> {
+    const reported = await new Marks(this.db).get<{ id: number }>(REPORTED);
+    return this.db
+      .selectFrom("attempts")
+      .innerJoin("steps", "steps.id", "attempts.stepId")
+      .innerJoin("runs", "runs.id", "attempts.runId")
+      .selectAll("attempts")
+      .select(["steps.pipeline", "steps.name as step", "steps.address", "runs.imported"])
+      .where("attempts.id", ">", reported?.id ?? 0)
+      .orderBy("attempts.id")
+      .limit(ATTEMPTS_AT_ONCE)
+      .execute();
+  }
+
+  markReported(id: number): Promise<void> {
+    return new Marks(this.db).set(REPORTED, { id });
+  }
+
+  async unsettledWindows(): Promise<Map<Status, number>> {
+    const rows = await this.db
+      .selectFrom("windows")
+      .select(({ fn }) => ["status", fn.countAll<number>().as("windows")])
+      .where("status", "in", UNSETTLED)
+      .groupBy("status")
+      .execute();
+    return new Map(UNSETTLED.map((status) => [status, rows.find((row) => row.status === status)?.windows ?? 0]));
+  }
+
+  async openIncidents(): Promise<number> {
+    const counted = sql<{ open: number }>`select count(*) as open from incidents where "closedAt" is null`;
+    return (await counted.execute(this.db)).rows[0]?.open ?? 0;
+  }
+}
