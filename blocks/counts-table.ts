@@ -27,7 +27,7 @@ export function usualColumns(first: string, compared: boolean, { text }: Voice):
 
 /** The cells under `usualColumns`, after the first. */
 export function againstUsual(rows: number | null, usual: number | null, compared: boolean, voice: Voice): string[] {
-  return compared ? [figure(rows), figure(usual), usual ? change(rows, usual, voice) : "–"] : [figure(rows)];
+  return compared ? [figure(rows), figure(usual), change(rows, usual, voice)] : [figure(rows)];
 }
 
 export interface CountsOptions {

@@ -4,7 +4,7 @@ import type { DigestView, PipelineDigest } from "../src/model/views/checks.js";
 import { againstUsual, usualColumns, valueName } from "./counts-table.js";
 import type { Doc, Part } from "./doc.js";
 import { axisLabel, flagLine, flagList } from "./flags.js";
-import { actions, commandButton, ICONS, note, someOf, time, typed, WARNING } from "./format.js";
+import { actions, commandButton, ICONS, note, someOf, time, WARNING } from "./format.js";
 import { number } from "./text/numbers.js";
 import type { Voice } from "./voice.js";
 
@@ -51,7 +51,8 @@ function table({ pipelines, rest }: DigestView, voice: Voice): Part[] {
   ];
   const room = Math.floor(VALUE_ROWS / Math.max(1, pipelines.filter(({ values }) => values.length > 0).length));
   const rows = pipelines.flatMap((pipeline) => {
-    const { values } = pipeline;
+    // Among many pipelines, only a flagged value is worth a line.
+    const values = pipeline.values.filter(({ flagged }) => flagged || rest.length === 0);
     const shown = values.length <= room ? values : values.slice(0, Math.max(1, room - 1));
     const others = room > 1 ? values.slice(shown.length) : [];
     return [
@@ -82,14 +83,13 @@ function chart({ days, span }: DigestView, { text, timezone }: Voice): Part[] {
       kind: "chart",
       style: "bar",
       title: closing === "00:00" ? text.checks.digest.wholeDays : text.checks.digest.chartTitle(closing),
-      labels: days.map(({ until }) => axisLabel(dayOf(until, timezone))),
+      labels: days.map(({ since }) => axisLabel(dayOf(since, timezone))),
       series: [{ name: text.checks.actual, points: days.map(({ rows }) => rows) }],
     },
   ];
 }
 
-/** What ends at midnight belongs to the day before. */
-const dayOf = (until: number, timezone: string): string => time(until - 1, timezone).slice(0, "2024-06-05".length);
+const dayOf = (at: number, timezone: string): string => time(at, timezone).slice(0, "2024-06-05".length);
 
 export function presentDigest(view: DigestView, voice: Voice): Doc {
   const { span, trouble, mild, reruns, requestUnits, diuHours, correctedAt } = view;
@@ -98,7 +98,8 @@ export function presentDigest(view: DigestView, voice: Voice): Doc {
   const all = [...view.pipelines, ...view.rest];
   const verdict = trouble.length > 0 ? digest.troubled(trouble.length) : digest.allWell;
   const icon = trouble.length > 0 ? WARNING : view.unfinished.length > 0 ? ICONS.waiting : ICONS.succeeded;
-  const summary = `${icon} ${digest.title(dayOf(span.until, timezone))}: ${verdict}`;
+  // What ends at midnight belongs to the day before.
+  const summary = `${icon} ${digest.title(dayOf(span.until - 1, timezone))}: ${verdict}`;
 
   const [rows] = together(all);
   const tally = WORST_FIRST.flatMap((status) => {
@@ -125,7 +126,6 @@ export function presentDigest(view: DigestView, voice: Voice): Doc {
       diuHours > 0 && digest.diuHours(diuHours < 100 ? diuHours.toFixed(2) : number(diuHours)),
       digest.covers(time(span.since, timezone), time(span.until, timezone)),
       correctedAt !== null && digest.corrected(time(correctedAt, timezone)),
-      (view.rest.length > 0 || trouble.length > TROUBLE_SHOWN) && typed(["status"], voice),
     ),
   ];
   return { summary, parts };

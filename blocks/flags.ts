@@ -3,6 +3,7 @@ import type { Flag } from "../src/model/views/checks.js";
 import type { WindowView } from "../src/model/views/window.js";
 import type { Button, Line, Part } from "./doc.js";
 import { commandButton } from "./format.js";
+import { clip } from "./render/plain.js";
 import { withFlag } from "./text/with-flag.js";
 import type { Voice } from "./voice.js";
 
@@ -45,10 +46,9 @@ export function markButton(range: string | null, findings: readonly Finding[], {
 /** A finding in one line, for a message about many windows. */
 export function flagLine({ finding, label }: Flag, voice: Voice): Line {
   const { pipeline, factory, step, problem } = finding;
-  const cause = [...voice.explain(problem).cause];
-  const said = `${cause.slice(0, MAX_CAUSE).join("")}${cause.length > MAX_CAUSE ? "…" : ""}`;
+  const said = clip(voice.explain(problem).cause, MAX_CAUSE);
   const where = `${pipeline ?? factory ?? ""} ${label ?? ""}`.trim();
-  return [{ bold: where }, ` ${step && step !== pipeline ? `${step}: ` : ""}${said}`];
+  return [{ bold: where }, `${step && step !== pipeline ? ` ${step}` : ""}: ${said}`];
 }
 
 /** A titled list of some findings out of `all`. */

@@ -39,6 +39,8 @@ function choices(window: WindowView, voice: Voice): Repair {
     return offer(text.window.replaceAnyway, ["rerun", pipeline, label, "--allow-fewer"], keep);
   }
   if (needsRepair(status) || failed.length > 0) return rerunRepair(pipeline, label, seen, voice);
+  if (status === "running" && window.findings.some(({ kind }) => kind === "slow"))
+    return { buttons: [commandButton(text.checks.cancelRun, { words: ["cancel", pipeline, label], seen }, "danger")] };
   const doubtful = status === "succeeded" && window.findings.some((finding) => finding.severity === "severe");
   return doubtful ? offer(text.window.copyAgain, ["rerun", pipeline, label, "--all"]) : { buttons: [] };
 }

@@ -1,4 +1,4 @@
-import { isAboutCounts } from "../src/model/finding.js";
+import { isAboutVolume } from "../src/model/finding.js";
 import type { StepRecord } from "../src/model/records.js";
 import type { WindowView } from "../src/model/views/window.js";
 import { type Cause, causeLines, causeOf } from "./causes.js";
@@ -59,7 +59,7 @@ export function stepsTable(steps: readonly StepRecord[], { text }: Voice, maxRow
 }
 
 export function windowCounts(window: WindowView, voice: Voice, maxRows?: number): Part[] {
-  const flagged = window.findings.filter(isAboutCounts).map(({ value }) => value);
+  const flagged = window.findings.filter(isAboutVolume).map(({ value }) => value);
   // Half a window beside a whole one would show every country falling.
   const { previous, volume } = window.status === "succeeded" ? window : NOT_COMPARED;
   return countsTable(

@@ -84,11 +84,7 @@ export interface Incident {
 export const isAboutVolume = ({ kind }: Pick<Finding, "kind">): boolean =>
   kind === "volume" || kind === "missing-value";
 
-/** Its `value`, if it has one, is a counted value. */
-export const isAboutCounts = (finding: Pick<Finding, "kind">): boolean =>
-  isAboutVolume(finding) || finding.kind === "late-data";
-
 /** A doubt that a person can settle by saying that it was expected. */
 export function isDismissible(finding: Pick<Finding, "kind">): boolean {
-  return isAboutCounts(finding) || ["schema", "skipped", "late", "slow"].includes(finding.kind);
+  return isAboutVolume(finding) || ["late-data", "schema", "skipped", "late", "slow"].includes(finding.kind);
 }

@@ -1,6 +1,6 @@
 import type { Moment } from "../ledger/context.js";
 import { type Counts, countOf, sumCounts } from "../model/counts.js";
-import { isAboutCounts } from "../model/finding.js";
+import { isAboutVolume } from "../model/finding.js";
 import type { CountsView } from "../model/views/checks.js";
 import type { WindowSummary } from "../model/views/window.js";
 import { usualOf } from "./volume.js";
@@ -18,7 +18,7 @@ export async function describeCounts(
     const { id: windowId, counts } = window;
     const usual = windowId === undefined ? null : usualOf(await store.judgements.ofWindow(windowId));
     const findings = windowId === undefined ? [] : await store.findings.standing({ windowId });
-    const flags = findings.filter((finding) => finding.state === "open" && isAboutCounts(finding));
+    const flags = findings.filter((finding) => finding.state === "open" && isAboutVolume(finding));
     for (const { value } of flags) if (value !== null) flaggedValues.add(value);
     if (counts) usualCounts.push(usual?.counts ?? null);
     windows.push({ ...window, usualRows: usual?.rows ?? null, flagged: flags.length > 0 });

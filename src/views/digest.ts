@@ -28,9 +28,9 @@ async function recentDays({ config: { timezone }, store }: Moment, last: Instant
   const daysBefore = (days: number): Instant => fromWall(toWall(last, timezone) - days * DAY, timezone);
   const days: DigestView["days"][number][] = [];
   for (let back = CHART_DAYS - 1; back >= 0; back--) {
-    const until = back === 0 ? last : daysBefore(back);
-    const rows = await store.digests.rows({ since: daysBefore(back + 1), until });
-    if (rows !== null || days.length > 0) days.push({ until, rows });
+    const since = daysBefore(back + 1);
+    const rows = await store.digests.rows({ since, until: back === 0 ? last : daysBefore(back) });
+    if (rows !== null || days.length > 0) days.push({ since, rows });
   }
   return days;
 }

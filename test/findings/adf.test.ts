@@ -34,6 +34,9 @@ test("a run that hangs is slow", async () => {
   const bot = await watchDaily({ duration: Infinity });
   await bot.settleAfter(HOUR + 20 * MINUTE);
   expect(bot.alerts()).toEqual([expect.stringContaining("Still running after")]);
+  await bot.click(bot.slack.messages().at(-1), "Cancel the run");
+  await bot.pass();
+  expect(await bot.last("DailyUsers")).toMatchObject({ status: "cancelled" });
 });
 
 test("a window that has not shown up an hour after it was due is missing, until it does", async () => {

@@ -18,7 +18,7 @@ describe("the digest", () => {
     await bot.settleAt(`${day(15)}T09:30:00Z`);
     const [sent] = digests(bot);
     expect(bot.slack.textOf(sent)).toMatch(
-      /Digest 2020-06-16: 1 with open trouble.*DE 2 rows.*users ⚠️ \| 202 \| 300 \| -33%\n└ 🇩🇪 DE ⚠️ \| 2 \| 100 \| -98%/s,
+      /Digest 2020-06-16: 1 needs attention.*DE 2 rows.*users ⚠️ \| 202 \| 300 \| -33%\n└ 🇩🇪 DE ⚠️ \| 2 \| 100 \| -98%/s,
     );
     expect(sent.blocks.map(({ type }) => type)).toContain("data_visualization");
 

@@ -28,7 +28,8 @@ export async function usersBot(days, { caughtUp = days.length - 1, pipeline = {}
 
 export const QUIET = { notify: { remind: { times: 0 } } };
 
-export const alerts = (bot) => bot.slack.messages().filter((message) => /^⚠️ (?!Digest)/.test(message.text));
+export const alerts = (bot) =>
+  bot.slack.messages().filter((message) => /^⚠️ (?!Digest|ダイジェスト)/.test(message.text));
 export const findingsOf = async (bot, words) => (await bot.windows(words)).flatMap((window) => window.findings);
 
 /** Records a run of one step as an engine would. `result` undefined leaves it running. */

@@ -18,6 +18,7 @@ describe("from the copy to Slack", () => {
     const [alert, ...others] = alerts(bot);
     expect(others).toEqual([]);
     expect(bot.slack.textOf(alert)).toMatch(/🇩🇪 DE 2 rows; expected about 100 \(\d+-\d+\) on a Monday; -98%/);
+    expect(alert.text).toMatch(/users 2020-06-15.*DE.*-98%/);
     const [rows, expected] = chartOf(alert).chart.series.map(({ data }) => data.map(({ value }) => value));
     expect(rows.slice(-2)).toEqual([100, 2]);
     expect(expected.slice(-2)).toEqual([100, 100]);
@@ -107,7 +108,7 @@ describe("from the copy to Slack", () => {
     const before = bot.posts().length;
     await bot.confirmed(`backfill users ${day(0)}..${day(28)}`);
     expect(bot.posts().slice(before)).toEqual([
-      expect.stringMatching(/1 finding to look at\n.*2020-06-15 🇩🇪 DE 2 rows/),
+      expect.stringMatching(/1 finding to look at\n.*2020-06-15: 🇩🇪 DE 2 rows/),
     ]);
     // The live window was copied first, and has now been judged against its history.
     expect(await bot.say("status users last")).toContain("against the usual");

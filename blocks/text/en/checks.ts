@@ -2,6 +2,7 @@ import { number } from "../numbers.js";
 import { plural } from "./common.js";
 
 export const checks = {
+  cancelRun: "Cancel the run",
   usual: "Usual",
   total: "Total",
   window: "Window",
@@ -21,7 +22,7 @@ export const checks = {
   otherValues: (values: number): string => plural(values, "other"),
   digest: {
     title: (day: string): string => `Digest ${day}`,
-    troubled: (names: number): string => `${number(names)} with open trouble`,
+    troubled: (names: number): string => `${number(names)} ${names === 1 ? "needs" : "need"} attention`,
     allWell: "no open trouble",
     quiet: "No window ended in this time.",
     openTrouble: "Open trouble",
@@ -29,7 +30,7 @@ export const checks = {
     pending: "pending",
     morePipelines: (pipelines: number): string => `${number(pipelines)} more`,
     pipelines: (pipelines: number): string => plural(pipelines, "pipeline"),
-    chartTitle: (time: string): string => `Rows a day, up to ${time}`,
+    chartTitle: (time: string): string => `Rows a day, from ${time}`,
     wholeDays: "Rows a day",
     reruns: (reruns: number): string => plural(reruns, "rerun"),
     diuHours: (hours: string): string => `${hours} DIU-hours`,

@@ -2,6 +2,7 @@ import type { checks as en } from "../en/checks.js";
 import { number } from "../numbers.js";
 
 export const checks: typeof en = {
+  cancelRun: "実行をキャンセル",
   usual: "通常",
   total: "合計",
   window: "ウィンドウ",
@@ -29,7 +30,7 @@ export const checks: typeof en = {
     pending: "完了待ち",
     morePipelines: (pipelines) => `ほか ${number(pipelines)} 件`,
     pipelines: (pipelines) => `${number(pipelines)} パイプライン`,
-    chartTitle: (time) => `1 日あたりの行数（${time} 締め）`,
+    chartTitle: (time) => `1 日あたりの行数（${time} 起点）`,
     wholeDays: "1 日あたりの行数",
     reruns: (reruns) => `再実行 ${number(reruns)} 回`,
     diuHours: (hours) => `${hours} DIU 時間`,

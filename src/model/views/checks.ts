@@ -63,8 +63,8 @@ export interface DigestView {
   readonly rest: readonly PipelineDigest[];
   /** Windows that have no figures yet, or never will. */
   readonly unfinished: readonly { readonly pipeline: string; readonly range: string; readonly status: Status }[];
-  /** The rows of all pipelines in the day up to each time, oldest first. */
-  readonly days: readonly { readonly until: Instant; readonly rows: number | null }[];
+  /** The rows of all pipelines in the day from each time, oldest first. */
+  readonly days: readonly { readonly since: Instant; readonly rows: number | null }[];
   readonly reruns: number;
   readonly requestUnits: number;
   readonly diuHours: number;

@@ -66,7 +66,7 @@ export const checkProblems: Explainers<CheckProblems> = {
     const each = values.map((short) => `${withFlag(short.value)} ${number(short.copied)} of ${number(short.found)}`);
     const listed = [...each, ...(moreValues > 0 ? [common.more(moreValues)] : [])].join(", ");
     return {
-      cause: `${plural(missing, "row")} reached the source after the copy, which has ${listed || `${number(copied)} of ${number(copied + missing)}`}.`,
+      cause: `${plural(missing, "row")} reached the source after the copy. Copied so far: ${listed || `${number(copied)} of ${number(copied + missing)}`}.`,
       fix: "Run it again to copy them.",
     };
   },
