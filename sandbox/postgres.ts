@@ -9,7 +9,8 @@ import { freePort } from "./free-port.js";
 export interface Postgres {
   /** Makes an empty database and gives its URL. */
   createDatabase(): Promise<string>;
-  restart(): Promise<void>;
+  /** It stays down until `meanwhile` has ended. */
+  restart(meanwhile?: () => Promise<void>): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -52,8 +53,10 @@ export async function startPostgres(): Promise<Postgres> {
       await client.query(`create database ${name}`).finally(() => client.end());
       return url(name);
     },
-    async restart() {
-      await control("restart");
+    async restart(meanwhile) {
+      await control("stop");
+      await meanwhile?.();
+      await control("start");
     },
     async stop() {
       await control("stop");

@@ -33,6 +33,14 @@ export class Leases {
     return held !== undefined;
   }
 
+  /** How many of the leases whose names begin with `prefix` are held. The others are forgotten. */
+  async countHeld(prefix: string, now: Instant, length: number): Promise<number> {
+    const leases = await this.db.selectFrom("leases").selectAll().where("name", "like", `${prefix}%`).execute();
+    const lapsed = leases.filter(({ until }) => hasLapsed(until, now, length));
+    for (const { name, token } of lapsed) await this.release(name, token);
+    return leases.length - lapsed.length;
+  }
+
   async release(name: string, token: string): Promise<void> {
     await this.db.deleteFrom("leases").where("name", "=", name).where("token", "=", token).execute();
   }

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Instant } from "../model/clock.js";
+import { type Instant, MINUTE } from "../model/clock.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
 import { Marks } from "./marks.js";
@@ -21,6 +21,9 @@ export interface Wanted {
 const PENDING = sql<boolean>`pending = 1`;
 /** The name under which trouble that stops every message is kept. */
 export const ALL_CHANNELS = "";
+
+/** A wait that ends further off than this began before the clock was set back. */
+const LONGEST_WAIT = 2 * MINUTE;
 
 const TROUBLES = "outbox:troubles";
 const REVISED = { revision: sql<number>`outbox.revision + 1`, pending: true };
@@ -65,7 +68,7 @@ export class Outbox {
       .selectFrom("outbox")
       .selectAll()
       .where(PENDING)
-      .where("notBefore", "<=", now)
+      .where((where) => where.or([where("notBefore", "<=", now), where("notBefore", ">", now + LONGEST_WAIT)]))
       .where(sql<boolean>`(${waitsItsTurn})`)
       .orderBy("urgent", "desc")
       .orderBy("id")
@@ -81,6 +84,18 @@ export class Outbox {
 
   async update(id: number, changes: Partial<OutboxRow>): Promise<void> {
     await this.db.updateTable("outbox").set(changes).where("id", "=", id).execute();
+  }
+
+  /** Gives false if another sender has taken the message up since `row` was read, as when this one stalled. */
+  async beginPost(row: OutboxRow, now: Instant, notBefore: Instant): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("outbox")
+      .set({ unclearSince: row.unclearSince ?? now, notBefore })
+      .where("id", "=", row.id)
+      .where("notBefore", "=", row.notBefore)
+      .where("ts", row.ts === null ? "is" : "=", row.ts)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0n;
   }
 
   /** Stays pending if the subject changed while `row` was on its way. */

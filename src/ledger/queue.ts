@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Instant } from "../model/clock.js";
+import { type Instant, MINUTE } from "../model/clock.js";
 import type { Db, QueuedStep } from "./tables.js";
 
 // Written out, not bound, so that the planner can use the partial index.
@@ -32,7 +32,8 @@ export class Queue {
       .selectAll()
       .where(READY)
       .where("pipeline", "=", pipeline)
-      .where("notBefore", "<=", now)
+      // A try that ended in the future means that the clock was set back, which must not lengthen the wait.
+      .where((where) => where.or([where("notBefore", "<=", now), where("endedAt", ">", now + MINUTE)]))
       .orderBy("priority")
       .orderBy("address")
       .orderBy("position")

@@ -92,8 +92,12 @@ export class Steps {
   }
 
   /** The same step, on the same data, in the newest of the later windows. */
-  newestAfter(step: Pick<QueuedStep, "pipeline" | "name" | "address" | "variant">): Promise<QueuedStep | undefined> {
+  newestAfter(
+    step: Pick<QueuedStep, "pipeline" | "name" | "address" | "variant">,
+    until = Number.MAX_SAFE_INTEGER,
+  ): Promise<QueuedStep | undefined> {
     return this.namesakes(step)
+      .where("address", "<=", until)
       .where("address", ">", step.address)
       .where("variant", "=", step.variant)
       .orderBy("address", "desc")

@@ -3,10 +3,11 @@ import type { Pipeline } from "../config/config.js";
 import { isCopy, type Step } from "../config/schema/steps.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
-import { type Instant, SECOND } from "../model/clock.js";
+import { type Instant, MINUTE, SECOND } from "../model/clock.js";
 import { fail, ProblemError } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { windowLabel } from "../windows/label.js";
+import { failLeftBehind } from "./handover.js";
 import { buildJob, orderOf, targetOf } from "./job.js";
 import { recordFailure } from "./record.js";
 import { frozenOf, type Setting, settingOf } from "./setting.js";
@@ -18,6 +19,9 @@ export const LEASE = 15 * SECOND;
 
 /** How far past its free slots a pipeline's queue is searched for a step whose connections are free. */
 const LOOK_AHEAD = 20;
+
+/** How long replicas may run different configurations, as they do while one is being rolled out. */
+const ROLLOUT = 10 * MINUTE;
 
 export interface Claim {
   /** The lease's token, which every later write checks. It is also the attempt's id. */
@@ -126,19 +130,41 @@ export interface Claimed {
   readonly more: boolean;
 }
 
+export interface Claimant {
+  /** Takes only this request's steps. */
+  readonly requestId?: number;
+  /** How many processes share the work, this one included. */
+  readonly replicas: number;
+  holds(step: QueuedStep): boolean;
+}
+
+/** Whoever ends a step is first to see its slot free, so without a share one replica would keep them all. */
+function freeSlots({ name, concurrency }: Pipeline, running: readonly QueuedStep[], claimant: Claimant): number {
+  const taken = running.filter((step) => step.pipeline === name);
+  const share = Math.ceil(concurrency / claimant.replicas);
+  return Math.min(concurrency - taken.length, share - taken.filter(claimant.holds).length);
+}
+
+/** A step that this process has never heard of may be new in another's configuration, not gone from its own. */
+async function isForAnother({ config, store, now }: Moment, step: QueuedStep, claimant: Claimant): Promise<boolean> {
+  if (claimant.replicas === 1 || definitionOf(config, step)) return false;
+  return now - (await store.runs.get(step.runId)).createdAt < ROLLOUT;
+}
+
 /** Claims all that the limits of each pipeline and connection allow, counting the steps of every process. */
-export async function claimSteps(moment: Moment, running: QueuedStep[], requestId?: number): Promise<Claimed> {
+export async function claimSteps(moment: Moment, running: QueuedStep[], claimant: Claimant): Promise<Claimed> {
   const { config, store, now } = moment;
   const claims: Claim[] = [];
   let more = false;
   for (const name of await store.queue.pipelinesWithWork()) {
     const pipeline = config.pipelines.get(name);
-    let free = (pipeline?.concurrency ?? 0) - running.filter((step) => step.pipeline === name).length;
+    if (!pipeline && (await failLeftBehind(moment, name))) more = true;
+    let free = pipeline ? freeSlots(pipeline, running, claimant) : 0;
     for (let passed = 0; pipeline && free > 0 && passed < LOOK_AHEAD; ) {
-      const steps = await store.queue.next(name, now, { limit: free, offset: passed }, requestId);
+      const steps = await store.queue.next(name, now, { limit: free, offset: passed }, claimant.requestId);
       if (steps.length === 0) break;
       for (const step of steps) {
-        if (!hasRoom(moment, step, running)) {
+        if (!hasRoom(moment, step, running) || (await isForAnother(moment, step, claimant))) {
           passed++;
           continue;
         }

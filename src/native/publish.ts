@@ -2,7 +2,7 @@ import type { Context, Moment } from "../ledger/context.js";
 import { momentOf } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
 import { countOf } from "../model/counts.js";
-import { fail } from "../model/problem.js";
+import { fail, ProblemError } from "../model/problem.js";
 import type { StepResult } from "../model/result.js";
 import type { Claim } from "./claim.js";
 import type { JobControl } from "./worker/job.js";
@@ -24,9 +24,14 @@ export function whileHeld<Result>(
   { context, claim }: Attempt,
   write: (moment: Moment) => Promise<Result>,
 ): Promise<Result> {
-  return context.ledger.transaction(async (store) => {
+  const written = context.ledger.transaction(async (store) => {
     if (!(await store.queue.heldBy(claim.token))) throw new LeaseLost();
     return write(momentOf(context, store));
+  });
+  return written.catch((error: Error) => {
+    if (error instanceof LeaseLost || error instanceof ProblemError) throw error;
+    // A ledger that is restarting or full is no reason to give the step up.
+    return fail("state-unavailable", { detail: error.message }, "transient");
   });
 }
 

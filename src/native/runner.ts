@@ -9,6 +9,7 @@ import { attempt, type Ending } from "./attempt.js";
 import { type Claim, claimSteps, LEASE } from "./claim.js";
 import { LeaseLost } from "./publish.js";
 import { recordFailure, recordLoss } from "./record.js";
+import { Replicas } from "./replicas.js";
 import { affinityOf, WorkerPool } from "./worker/pool.js";
 
 const STOPPING = Symbol("stopping");
@@ -22,6 +23,7 @@ interface Active {
 /** Claims steps, runs their attempts in worker processes, keeps their leases and records how they end. */
 export class Runner {
   readonly pool = new WorkerPool();
+  private readonly replicas = new Replicas();
   private readonly active = new Map<string, Active>();
   private readonly rowsRead = new Map<string, number>();
 
@@ -31,7 +33,10 @@ export class Runner {
     const { config, ledger } = this.context;
     const { claims, more } = await ledger.transaction(async (store) => {
       const moment = { config, store, now };
-      return claimSteps(moment, await this.supervise(moment), work.requestId);
+      const { requestId } = work;
+      const replicas = requestId === undefined ? await this.replicas.count(moment) : 1;
+      const holds = ({ leaseToken }: QueuedStep): boolean => this.active.has(leaseToken as string);
+      return claimSteps(moment, await this.supervise(moment), { requestId, replicas, holds });
     });
     for (const claim of claims) this.start(claim, work);
     if (more) work.wake();
@@ -48,6 +53,7 @@ export class Runner {
 
   async stop(grace: number): Promise<void> {
     const deadline = performance.now() + grace;
+    await this.replicas.leave(this.context.ledger).catch(() => {});
     while (this.active.size > 0 && performance.now() < deadline) {
       await Promise.race([this.idle(), delay(Math.min(SECOND, grace), undefined, { ref: false })]);
       await this.context.ledger.transaction((store) => this.supervise(momentOf(this.context, store))).catch(() => {});

@@ -1,6 +1,6 @@
 import type { Pipeline } from "../config/config.js";
 import type { Context, Moment } from "../ledger/context.js";
-import type { Instant } from "../model/clock.js";
+import { type Instant, MINUTE } from "../model/clock.js";
 import { problem } from "../model/problem.js";
 import { LIVE, type Parameters } from "../model/records.js";
 import { ROWCALL } from "../model/request.js";
@@ -9,6 +9,8 @@ import type { Window } from "../model/window.js";
 import { rangeLabel } from "../windows/label.js";
 import { type DueWindows, dueWindows, nextDueAt, previousFiring } from "../windows/schedule.js";
 import { enqueueRun } from "./enqueue.js";
+import { claimOfFactories } from "./handover.js";
+import { repeatEarly, resumeAfter } from "./set-back.js";
 
 /** A catch-up of more windows than this is one message with progress, like a backfill. */
 const MAX_SINGLE_MESSAGES = 3;
@@ -59,18 +61,21 @@ export async function enqueueAll(
   if (request) await store.requests.follow(request.id, ids);
 }
 
-/** Gives false for a paused pipeline. */
+/** Gives false for a pipeline that is paused, or ahead of the clock. */
 async function openDueWindows(moment: Moment, pipeline: Pipeline, schedule: TimedSchedule): Promise<boolean> {
   const { store, now } = moment;
   const { name } = pipeline;
   const record = await store.pipelines.get(name);
-  if (record?.paused ?? pipeline.paused) return false;
+  const claimed = await claimOfFactories(moment, pipeline, record);
+  if (claimed === "held" || (record?.paused ?? pipeline.paused)) return false;
   // A cron without a start begins when it is first seen.
   const firstSight =
     schedule.kind === "cron" && schedule.start === undefined ? previousFiring(schedule, now) : undefined;
-  const after = record?.scheduledThrough ?? firstSight;
+  const through = record?.scheduledThrough ?? undefined;
+  const after = through === undefined ? firstSight : await resumeAfter(moment, pipeline, schedule, through);
   const { windows, skipped } = dueWindows(schedule, after, now);
   if (skipped) await reportSkipped(moment, pipeline, skipped);
+  await repeatEarly(moment, pipeline, windows);
   await enqueueAll(moment, pipeline, await store.windows.unrecorded(name, windows));
   await store.pipelines.save({
     name,
@@ -79,7 +84,7 @@ async function openDueWindows(moment: Moment, pipeline: Pipeline, schedule: Time
     knownSince: record?.knownSince ?? firstSight,
     scheduledThrough: windows.at(-1)?.end ?? after ?? null,
   });
-  return true;
+  return after === undefined || after <= now;
 }
 
 /** How soon a pipeline that another process resumed is noticed. */
@@ -87,12 +92,15 @@ const RECHECK_PAUSED = 10_000;
 
 /** Opens due windows. What is due comes from the ledger; memory only says when it is worth looking. */
 export class Scheduler {
-  private readonly nextLook = new WeakMap<Pipeline, Instant>();
+  private nextLook = new WeakMap<Pipeline, Instant>();
+  private lookedAt = 0;
 
   constructor(private readonly context: Context) {}
 
   async tick(now: Instant): Promise<void> {
     const { config, ledger } = this.context;
+    if (now < this.lookedAt - MINUTE) this.nextLook = new WeakMap();
+    this.lookedAt = now;
     for (const pipeline of config.pipelines.values()) {
       const { schedule } = pipeline;
       if (!isTimed(schedule) || now < (this.nextLook.get(pipeline) ?? 0)) continue;

@@ -1,7 +1,7 @@
 import type { Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
-import type { Instant } from "../model/clock.js";
+import { type Instant, MINUTE } from "../model/clock.js";
 import { isTimed } from "../model/schedule.js";
 import { isActive } from "../model/status.js";
 import { lastDueWindows } from "../windows/schedule.js";
@@ -28,7 +28,8 @@ export async function isOutdated({ store, now }: Moment, pipeline: Pipeline, ste
   if (isIncrement && step.intent) return false;
   // An increment that failed can be repaired until a later window takes it over.
   if (!(isIncrement && step.attempts) && isBehind(pipeline, step.address, now)) return true;
-  return (await store.steps.newestAfter(step)) !== undefined;
+  // A window in the future was opened under a wrong clock, and takes the place of none.
+  return (await store.steps.newestAfter(step, now + MINUTE)) !== undefined;
 }
 
 /** Once no table has anything to show, neither has their list. Gives whether the tables have all ended. */

@@ -52,6 +52,13 @@ export class LakeStore extends BlobStore {
     return { receipt, commit, discard };
   }
 
+  /** A writer that was killed just after its rename has not removed what earlier ones left. */
+  override async isCommitted(path: string, receipt: string): Promise<boolean> {
+    const committed = await super.isCommitted(path, receipt);
+    if (committed) await this.remove(await this.temporaryFiles(this.fullPath(path)));
+    return committed;
+  }
+
   private async isHierarchical(path: string, signal: AbortSignal): Promise<boolean> {
     this.hierarchical ??= await this.container.getAccountInfo({ abortSignal: signal }).then(
       (info) => info.isHierarchicalNamespaceEnabled === true,

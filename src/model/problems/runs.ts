@@ -9,6 +9,7 @@ export interface RunProblems {
   "fewer-rows": { rows: number; published: number; value: string | null };
   "output-taken": { path: string; window: string };
   "catch-up-skipped": { pipeline: string; windows: number; range: string; command: string };
+  "clock-set-back": { since: string };
   "run-uncertain": object;
   "port-unavailable": { address: string; reason: string };
 }

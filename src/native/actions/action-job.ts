@@ -29,7 +29,7 @@ export type Action = SqlAction | HttpAction | DatabricksAction;
 export const DONE = "done";
 
 /** Databricks recognises a token that it has seen. Elsewhere only the author knows whether twice is as good as once. */
-function isRepeatable({ sql, http }: Step): boolean {
+export function isRepeatable({ sql, http }: Step): boolean {
   return sql ? sql.idempotent === true : http ? (http.idempotent ?? http.method === "GET") : true;
 }
 

@@ -42,6 +42,10 @@ export const runProblems: Explainers<RunProblems> = {
     cause: `${pipeline} is ${number(windows)} windows further behind than it catches up by itself: ${range} did not run.`,
     fix: `To copy them: ${command} backfill ${pipeline} ${range}`,
   }),
+  "clock-set-back": ({ since }) => ({
+    cause: `This machine's clock went back to ${since}, so windows that have already run are not over yet.`,
+    fix: "Check the clock. Their copies run again as each ends; rerun any sql or http step that is not idempotent yourself.",
+  }),
   "run-uncertain": () => ({
     cause: "Rowcall cannot tell whether this run started.",
     fix: "Look for it where it runs. If it is not there, rerun with --all.",

@@ -42,6 +42,10 @@ export const runProblems: Explainers<RunProblems> = {
     cause: `${pipeline} は自動で追いつける範囲を超えて遅れているため、${range} の ${number(windows)} ウィンドウは実行していません。`,
     fix: `コピーするには: ${command} backfill ${pipeline} ${range}`,
   }),
+  "clock-set-back": ({ since }) => ({
+    cause: `このマシンの時計が ${since} に戻ったため、実行済みのウィンドウにまだ終わっていないものがあります。`,
+    fix: "時計を確認してください。コピーは各ウィンドウの終了後に自動で再実行します。idempotent でない sql・http ステップは手動で再実行してください。",
+  }),
   "run-uncertain": () => ({
     cause: "この実行が開始されたかどうか確認できません。",
     fix: "実行先で確認し、見つからなければ --all を付けて再実行してください。",
