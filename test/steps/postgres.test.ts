@@ -164,6 +164,37 @@ test("a Shift_JIS file is mapped into a table, then merged and counted, and its 
   expect(await dw.rows('select "Name" from customers order by "CustomerID"')).toEqual([["青葉商事"], ["Harbor"]]);
 });
 
+test("full and incremental tables go to the lake side by side, after years of missed windows", async () => {
+  const dw = await database(readFileSync("examples/metadata-driven/setup.sql", "utf8"));
+  const jobs = await startDatabricks([123]);
+  onTestFinished(jobs.stop);
+  await lake.createContainer("raw");
+  const pipelines = parse(`
+  erp:
+    schedule: { every: 1h, start: 2024-06-01 }
+    tables:
+      - sales.countries
+      - { name: sales.orders, watermark: updated_at, key: [id], lookback: 10m }
+    each:
+      from: { connection: dw }
+      to: { connection: lake, path: "@{item().name}/ingest_timestamp=@{ingestTimestamp()}/@{item().fileName}.parquet" }
+    steps:
+      ingest: { needs: [each], databricks: { connection: dbx, job: 123 } }`);
+  const connections = {
+    dw: dw.connection,
+    lake: { type: "adls", url: lake.url("raw"), key: lake.key },
+    dbx: { type: "databricks", url: jobs.url, token: jobs.token },
+  };
+  const bot = await startBot({ config: { connections, pipelines }, at: "2026-06-05T02:46:50Z" });
+  await bot.settle();
+  expect(await bot.windows("erp last")).toMatchObject([{ status: "succeeded", rows: 4 }]);
+  expect(await lake.list("raw")).toEqual([
+    "sales.countries/ingest_timestamp=2026-06-05 02%3A46%3A50/sales.countries.parquet",
+    expect.stringMatching(/^sales.orders\/ingest_timestamp=2026-06-05 02%3A46%3A50\/sales.orders-start-.*\.parquet$/),
+  ]);
+  expect(jobs.runs).toHaveLength(1);
+});
+
 describe("the examples", () => {
   async function run(example, words, variables = {}) {
     const home = project();
