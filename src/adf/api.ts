@@ -5,8 +5,10 @@ import { DAY, type Instant, SECOND } from "../model/clock.js";
 import type { Parameters } from "../model/records.js";
 import type { Json } from "../model/template.js";
 import type { Period } from "../model/window.js";
+import type { Definition, DefinitionKind, JsonObject } from "./definitions/types.js";
 import type { Permission } from "./permissions.js";
 import { AdfError, refusalOf } from "./refusal.js";
+import { sdkShape } from "./sdk-shape.js";
 import {
   type ActivityRun,
   listAt,
@@ -68,6 +70,27 @@ export class FactoryApi {
       for await (const _ of client[kind].listByFactory(...this.place, options).byPage());
     }, 10 * ANSWER_WITHIN);
     return pages.flatMap((page) => listAt(page, "value"));
+  }
+
+  async definition(
+    kind: DefinitionKind,
+    name: string,
+  ): Promise<(Definition<JsonObject> & { etag?: string }) | undefined> {
+    try {
+      const [body] = await this.send((client, options) => client[kind].get(...this.place, name, options));
+      return body as unknown as Definition<JsonObject>;
+    } catch (error) {
+      if (error instanceof AdfError && error.status === 404) return undefined;
+      throw error;
+    }
+  }
+
+  /** With `ifMatch`, only over the version that was read. */
+  async publish(kind: DefinitionKind, definition: Definition<JsonObject>, ifMatch?: string): Promise<void> {
+    const body = sdkShape(kind, definition) as never;
+    await this.send((client, options) =>
+      client[kind].createOrUpdate(...this.place, definition.name, body, { ...options, ifMatch }),
+    );
   }
 
   async runtimeState(name: string): Promise<string> {

@@ -18,6 +18,10 @@ export interface TriggerLink {
 export interface PipelineData {
   /** Its name in the factory. */
   readonly adfName: string;
+  /** `rowcall export` made it. */
+  readonly exported?: boolean;
+  /** The parameter values that make an exported run the same data as a native run with its defaults. */
+  readonly usual?: Parameters;
   readonly parameters: Readonly<Record<string, Declared>>;
   /** The first gives the schedule and the bindings. */
   readonly triggers: readonly TriggerLink[];

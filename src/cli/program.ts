@@ -5,9 +5,12 @@ import { help } from "../../blocks/text/en/help.js";
 import type { VolumeSettings } from "../checks/volume.js";
 import { COMMANDS } from "../commands/all.js";
 import { ConfigError } from "../config/mistake.js";
+import { applyProxy } from "../config/proxy.js";
 import { problemOf } from "../model/problem.js";
 import { redact } from "../model/redact.js";
 import { type DispatchOptions, dispatch } from "./dispatch.js";
+import type { ExportOptions } from "./export.js";
+import type { ImportOptions } from "./import.js";
 import { EXIT, type ExitCode, type GlobalOptions, Shell } from "./shell.js";
 
 /** Makes a commander action from a function of the shell, the command's own options and its arguments. */
@@ -69,6 +72,34 @@ function addShellCommands(program: Command, act: Act): void {
       }),
     );
   program
+    .command("import <folder>")
+    .description("Converts the pipelines of a Data Factory git export or ARM template into a configuration file.")
+    .requiredOption("--out <file>", "the file to write, which must not exist")
+    .option("--only <pattern>", "the pipelines to convert, such as Daily*")
+    .option("--json", "print one JSON document")
+    .action(
+      act(async (shell, options: ImportOptions, [path = ""]) =>
+        (await import("./import.js")).importFrom(shell, path, options),
+      ),
+    );
+  program
+    .command("backup <file>")
+    .description("Copies a SQLite state to a new file, even while Rowcall runs.")
+    .action(act(async (shell, _options, [path = ""]) => (await import("./backup.js")).backup(shell, path)));
+  program
+    .command("export <pipeline>")
+    .description("Writes a native pipeline as Data Factory definitions, or deploys them with the trigger stopped.")
+    .option("--out <folder>", "the folder to write, in Data Factory's git layout")
+    .option("--deploy <factory>", "the entry of `factories` to create them in")
+    .option("--key-vault <url>", "the Key Vault that holds passwords and tokens")
+    .option("-y, --yes", "do not ask")
+    .option("--dry-run", "only show the plan")
+    .action(
+      act(async (shell, options: ExportOptions, [name = ""]) =>
+        (await import("./export.js")).exportTo(shell, name, options),
+      ),
+    );
+  program
     .command("validate")
     .description("Checks the configuration and lists every mistake.")
     .action(act(async (shell) => (await import("./validate.js")).validate(shell)));
@@ -98,7 +129,9 @@ export async function runCli(argv: readonly string[]): Promise<ExitCode> {
   const act: Act = (run) =>
     async function action() {
       const shell = new Shell(program.opts<GlobalOptions>());
-      code = await run(shell, this.opts() as never, this.args).catch((error: unknown) => report(error, shell));
+      code = await applyProxy()
+        .then(() => run(shell, this.opts() as never, this.args))
+        .catch((error: unknown) => report(error, shell));
     };
   addSharedCommands(program, act);
   addShellCommands(program, act);

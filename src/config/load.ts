@@ -14,7 +14,7 @@ import type { Draft, Inspection } from "./rules/rule.js";
 import { resolveSchedule } from "./schedule.js";
 import { pipeline } from "./schema/pipeline.js";
 import { file as fileSchema, type Root } from "./schema/root.js";
-import { secretsIn } from "./secrets.js";
+import { holdsSecret, secretsIn } from "./secrets.js";
 import { settingsLookup } from "./settings.js";
 import { childOf, entriesOf, placeOf, section, type Tree, without } from "./tree.js";
 import { Variables } from "./variables.js";
@@ -23,15 +23,17 @@ export { ConfigError } from "./mistake.js";
 
 export interface LoadOptions {
   readonly file: string;
+  /** What the file is to hold, when it has yet to be written. */
+  readonly text?: string;
   /** The entry of `environments` to merge in. */
   readonly env?: string;
   readonly variables?: NodeJS.ProcessEnv;
 }
 
 /** Reads and checks a `rowcall.yml`. Throws a `ConfigError` that lists every mistake. */
-export function loadConfig({ file, env, variables: environment = process.env }: LoadOptions): Config {
+export function loadConfig({ file, text, env, variables: environment = process.env }: LoadOptions): Config {
   const log = new MistakeLog(file);
-  const yaml = readYaml(readText(file), log.note);
+  const yaml = readYaml(text ?? readText(file), log.note);
   const written = yaml && inEnvironment(yaml, env, log.note);
   if (!written) throw log.toError();
 
@@ -48,7 +50,8 @@ export function loadConfig({ file, env, variables: environment = process.env }: 
   const report = (path: Path, message: string): void => {
     if (!log.isWrong(path)) log.note(placeOf(tree, path), message);
   };
-  const entries = resolveEntries(root, report, log);
+  const secrets = secretsIn({ ...root, defaults }, variables.used);
+  const entries = resolveEntries(root, report, log, secrets);
   const config: Draft = {
     ...root,
     file: resolve(file),
@@ -65,7 +68,6 @@ export function loadConfig({ file, env, variables: environment = process.env }: 
   };
   for (const rule of RULES) rule(inspection);
 
-  const secrets = secretsIn({ ...root, defaults }, variables.used);
   if (log.any) throw log.toError(secrets);
   return { ...config, secrets, settingsOf: settingsLookup(config, layers, reading) };
 }
@@ -78,7 +80,12 @@ function withLayers(written: Tree, layers: Layers): Tree {
   return section(rest, [...entriesOf(rest), ["pipelines", section(pipelines, entries)]]);
 }
 
-function resolveEntries(root: Root, report: Inspection["report"], log: MistakeLog): Map<string, Pipeline> {
+function resolveEntries(
+  root: Root,
+  report: Inspection["report"],
+  log: MistakeLog,
+  secrets: readonly string[],
+): Map<string, Pipeline> {
   const entries = new Map<string, Pipeline>();
   for (const [name, entry] of Object.entries(root.pipelines)) {
     const at = ["pipelines", name, "schedule"];
@@ -87,7 +94,16 @@ function resolveEntries(root: Root, report: Inspection["report"], log: MistakeLo
     });
     if (!schedule) log.markWrong(at);
     const notify = { ...entry.notify, success: entry.notify.success ?? "each" };
-    entries.set(name, { ...entry, name, notify, schedule: schedule ?? { kind: "demand", timezone: root.timezone } });
+    const secretParameters = Object.keys(entry.parameters).filter((key) =>
+      holdsSecret(entry.parameters[key]?.default, secrets),
+    );
+    entries.set(name, {
+      ...entry,
+      name,
+      notify,
+      ...(secretParameters.length > 0 && { secretParameters }),
+      schedule: schedule ?? { kind: "demand", timezone: root.timezone },
+    });
   }
   return entries;
 }

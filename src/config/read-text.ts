@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { ConfigError, WHOLE_FILE } from "./mistake.js";
 
-const MAX_MEGABYTES = 2;
+export const MAX_MEGABYTES = 2;
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: 'There is no such file. Create one with "rowcall init", or name yours with --config.',

@@ -7,11 +7,13 @@ import type { DoctorProblems } from "./problems/doctor.js";
 import type { ExpressionProblems } from "./problems/expressions.js";
 import type { FactoryProblems } from "./problems/factories.js";
 import type { IncidentProblems } from "./problems/incidents.js";
+import type { OperationProblems } from "./problems/operations.js";
 import type { ReplayProblems } from "./problems/replay.js";
 import type { RunProblems } from "./problems/runs.js";
 import type { SlackProblems } from "./problems/slack.js";
 import type { StoreProblems } from "./problems/stores.js";
 import type { TableProblems } from "./problems/tables.js";
+import type { TranslateProblems } from "./problems/translate.js";
 import type { WindowProblems } from "./problems/windows.js";
 
 /** Only `transient` trouble is retried. The others tell people whether a rerun can help. */
@@ -25,12 +27,14 @@ export type ProblemParams = AdfProblems &
   DoctorProblems &
   ExpressionProblems &
   IncidentProblems &
+  OperationProblems &
   ReplayProblems &
   FactoryProblems &
   RunProblems &
   SlackProblems &
   StoreProblems &
   TableProblems &
+  TranslateProblems &
   WindowProblems;
 
 export type ProblemCode = keyof ProblemParams;

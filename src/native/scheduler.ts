@@ -11,9 +11,16 @@ import { type DueWindows, dueWindows, nextDueAt, previousFiring } from "../windo
 import { enqueueRun } from "./enqueue.js";
 import { claimOfFactories } from "./handover.js";
 import { repeatEarly, resumeAfter } from "./set-back.js";
+import { stepShapes } from "./step-shape.js";
 
 /** A catch-up of more windows than this is one message with progress, like a backfill. */
 const MAX_SINGLE_MESSAGES = 3;
+
+/** Snapshots and increments leave nothing behind in the windows that they pass over. */
+function isCoveredByNewest(pipeline: Pipeline): boolean {
+  const copies = stepShapes(pipeline).filter(({ role, mode }) => mode !== null || role === "bookkeeping");
+  return copies.length > 0 && copies.every(({ mode }) => mode === "snapshot" || mode === "incremental");
+}
 
 async function reportSkipped(
   { config, store, now }: Moment,
@@ -71,10 +78,11 @@ async function openDueWindows(moment: Moment, pipeline: Pipeline, schedule: Time
   // A cron without a start begins when it is first seen.
   const firstSight =
     schedule.kind === "cron" && schedule.start === undefined ? previousFiring(schedule, now) : undefined;
-  const through = record?.scheduledThrough ?? undefined;
+  const own = record?.scheduledThrough ?? undefined;
+  const through = claimed > (own ?? -Infinity) ? claimed : own;
   const after = through === undefined ? firstSight : await resumeAfter(moment, pipeline, schedule, through);
   const { windows, skipped } = dueWindows(schedule, after, now);
-  if (skipped) await reportSkipped(moment, pipeline, skipped);
+  if (skipped && !isCoveredByNewest(pipeline)) await reportSkipped(moment, pipeline, skipped);
   await repeatEarly(moment, pipeline, windows);
   await enqueueAll(moment, pipeline, await store.windows.unrecorded(name, windows));
   await store.pipelines.save({

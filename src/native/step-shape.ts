@@ -29,7 +29,9 @@ function modeOf({ schedule }: Pipeline, { from, to, watermark }: CopyStep, query
  * so there only a parameter counts that the step uses and that was given another value.
  */
 export function variantOf(pipeline: Pipeline, parameters: Parameters, definition?: Step): string {
-  if (!definition?.watermark) return JSON.stringify(parameters);
+  const given = JSON.stringify(parameters);
+  // The usual run has no variant on either engine, so its baseline lasts through a change of engine.
+  if (!definition?.watermark) return given === JSON.stringify(defaultParameters(pipeline)) ? "" : given;
   const uses = JSON.stringify([definition.from, definition.to]).toLowerCase();
   const defaults = defaultParameters(pipeline);
   return Object.entries(parameters)

@@ -10,6 +10,7 @@ import { request } from "./request.js";
 import { screens } from "./screens.js";
 import { status } from "./status.js";
 import { tables } from "./tables.js";
+import { translate } from "./translate.js";
 import { window } from "./window.js";
 
 export const en = {
@@ -25,6 +26,7 @@ export const en = {
   screens,
   status,
   tables,
+  translate,
   window,
 };
 

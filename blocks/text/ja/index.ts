@@ -11,6 +11,7 @@ import { request } from "./request.js";
 import { screens } from "./screens.js";
 import { status } from "./status.js";
 import { tables } from "./tables.js";
+import { translate } from "./translate.js";
 import { window } from "./window.js";
 
 export const ja: Text = {
@@ -26,5 +27,6 @@ export const ja: Text = {
   screens,
   status,
   tables,
+  translate,
   window,
 };

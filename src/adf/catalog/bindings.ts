@@ -6,7 +6,8 @@ import { type Instant, toIso } from "../../model/clock.js";
 import type { Parameters } from "../../model/records.js";
 import type { Period } from "../../model/window.js";
 import type { PipelineData } from "../data.js";
-import { textAt } from "../wire.js";
+import { WATERMARKS } from "../definitions/exported.js";
+import { textAt, unpacked } from "../wire.js";
 
 const TIMED = /trigger(\(\)\.(scheduledTime|startTime|outputs\.window)|Outputs\(\)\.window)/i;
 
@@ -52,7 +53,11 @@ export function boundsIn({ window }: PipelineData, parameters: Parameters): Part
 }
 
 /** Equal for runs that work on the same data, whatever their windows. */
-export function variantOf({ timed }: PipelineData, parameters: Parameters): string {
+export function variantOf({ timed, usual }: PipelineData, parameters: Parameters): string {
   const fixed = Object.entries(parameters).filter(([name]) => !timed.includes(name));
+  const isUsual = ([name, value]: (typeof fixed)[number]): boolean =>
+    name === WATERMARKS ||
+    JSON.stringify(unpacked(value)).toLowerCase() === JSON.stringify(unpacked(usual?.[name]) ?? "").toLowerCase();
+  if (usual && fixed.every(isUsual)) return "";
   return createHash("sha256").update(JSON.stringify(fixed.sort())).digest("base64url").slice(0, 16);
 }

@@ -1,4 +1,5 @@
 import type { Declared } from "../../model/parameters.js";
+import { isExportOf } from "../definitions/exported.js";
 import { branchesOf, type PlacedActivity, walkActivities } from "../definitions/graph.js";
 import type { Activity, DatasetDefinition, PipelineDefinition, Reference } from "../definitions/types.js";
 import { textAt } from "../wire.js";
@@ -28,6 +29,7 @@ export interface PipelineFacts {
   readonly name: string;
   readonly parameters: Readonly<Record<string, Declared>>;
   readonly activities: ReadonlyMap<string, ActivityFacts>;
+  readonly exported: boolean;
   readonly children: readonly string[];
   readonly copies: boolean;
   readonly truncates: boolean;
@@ -117,6 +119,7 @@ export function pipelineFacts(
     // The service runs a pipeline without a parameter that has no default, and a default may be a secret.
     parameters: Object.fromEntries(declared.map(([key, { type }]) => [key, { type, default: null }])),
     activities: new Map(placed.map((each) => [each.activity.name, factsOf(each)])),
+    exported: isExportOf(name, properties),
     children: all
       .filter(({ type }) => type === "ExecutePipeline")
       .map(({ typeProperties }) => textAt(typeProperties?.pipeline, "referenceName").toLowerCase()),

@@ -6,6 +6,7 @@ import type { PipelineRecord } from "../../model/records.js";
 import type { CronSchedule, Schedule, TimedSchedule } from "../../model/schedule.js";
 import { lastDueWindows } from "../../windows/schedule.js";
 import { type PipelineData, pipelineData } from "../data.js";
+import { handoverKey } from "../handover.js";
 import { bind, boundsIn, windowParameters } from "./bindings.js";
 import type { Catalog, TriggerFacts } from "./catalog.js";
 import type { PipelineFacts } from "./pipeline-facts.js";
@@ -72,6 +73,12 @@ function describe(
   const override = config.settingsOf(facts.name, factory).window;
   const data: PipelineData = {
     adfName: facts.name,
+    ...(facts.exported && {
+      exported: true,
+      usual: Object.fromEntries(
+        Object.entries(config.settingsOf(facts.name).parameters).map(([key, each]) => [key, each.default ?? null]),
+      ),
+    }),
     parameters: facts.parameters,
     triggers: triggers.map(({ name, started, isTumbling, targets }) => ({
       name,
@@ -111,7 +118,9 @@ export async function register(moment: Moment, discovery: Discovery): Promise<Ma
   const records = new Map((await store.pipelines.all()).map((record) => [record.name, record]));
   const known = new Map(
     [...records.values()]
-      .filter((record) => record.engine === "adf" && record.factory === factory && !config.pipelines.has(record.name))
+      .filter((record) => record.engine === "adf" && record.factory === factory)
+      // An export keeps its name until it has handed it back.
+      .filter((record) => !config.pipelines.has(record.name) || pipelineData(record).exported)
       .map((record) => [pipelineData(record).adfName.toLowerCase(), record]),
   );
   const isTaken = (name: string): boolean =>
@@ -126,7 +135,12 @@ export async function register(moment: Moment, discovery: Discovery): Promise<Ma
 
   const watched = new Map<string, PipelineRecord>();
   for (const [key, facts] of catalog.pipelines) {
-    const before = known.get(key);
+    const earlier = known.get(key);
+    // The entry has been given `factory`, so the export takes over the pipeline's own name and history.
+    const takesOver = facts.exported && earlier?.name !== facts.name && !isTaken(facts.name);
+    if (takesOver && earlier) await forget(moment, earlier);
+    if (takesOver) await store.marks.set(handoverKey(facts.name), {});
+    const before = takesOver ? undefined : earlier;
     const onlyCalled = called.has(key) && !triggersOf.has(key) && !before && !roots.has(key);
     if (onlyCalled || excluded.some((matches) => matches(facts.name))) continue;
     const name = before?.name ?? (isTaken(facts.name) ? `${factory}/${facts.name}` : facts.name);

@@ -4,9 +4,10 @@ import { DAY, type Instant, MINUTE } from "../../model/clock.js";
 import type { Problem } from "../../model/problem.js";
 import type { PipelineRecord } from "../../model/records.js";
 import { runData } from "../data.js";
+import { takeOver } from "../handover.js";
 import { AdfError } from "../refusal.js";
 import { abandon } from "../run-state.js";
-import type { Scene } from "../watch/scene.js";
+import { pipelineNamed, type Scene } from "../watch/scene.js";
 
 // Requests to the factory that start no run. Making one twice does no harm, so they are simply tried until done.
 
@@ -92,8 +93,10 @@ async function cancel(scene: Scene, runId: number): Promise<boolean> {
   return true;
 }
 
-async function perform(scene: Scene, task: Task): Promise<boolean> {
+async function perform(scene: Scene, { task, pipeline }: Errand): Promise<boolean> {
   if (task.kind === "cancel") return cancel(scene, task.runId);
+  const record = pipelineNamed(scene, pipeline);
+  if (record && task.kind === "resume") await takeOver(scene, record);
   await scene.api.switchTrigger(task.trigger, task.kind === "resume");
   const expected = Object.entries(scene.watch.expected).filter(([name]) => name !== task.trigger);
   await scene.updateWatch({ expected: Object.fromEntries(expected) });
@@ -107,7 +110,7 @@ export async function runErrands(scene: Scene, afterEach: () => Promise<void>): 
     if (errand.failure) continue;
     let failure: Problem | undefined;
     try {
-      if (!(await perform(scene, errand.task))) continue;
+      if (!(await perform(scene, errand))) continue;
     } catch (error) {
       if (!(error instanceof AdfError)) throw error;
       // Later ones wait, or a pause could overtake the resume that followed it.

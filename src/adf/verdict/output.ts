@@ -56,7 +56,7 @@ export function queryOf({ input }: ActivityRun): string {
   );
 }
 
-function resultRows({ output }: ActivityRun): readonly Json[] | undefined {
+export function resultRows({ output }: ActivityRun): readonly Json[] | undefined {
   const first = at(output, "firstRow");
   const rows = first ? [first] : (at(output, "value") ?? at(listAt(output, "resultSets")[0], "rows"));
   const whole = Array.isArray(rows) && rows.length < LOOKUP_LIMIT && at(output, "outputTruncated") !== true;

@@ -10,6 +10,7 @@ import type { StepData } from "../data.js";
 import { type ActivityRun, type Outcome, textAt } from "../wire.js";
 import { lastOf } from "./attempts.js";
 import { diagnose } from "./errors.js";
+import { exportedDraft, exportedStep } from "./exported.js";
 import type { Family } from "./family.js";
 import { countedBy, queryOf, resultOf } from "./output.js";
 import { type Piece, piecesOf } from "./pieces.js";
@@ -32,6 +33,8 @@ export interface StepDraft {
   readonly state: Outcome;
   readonly reused: boolean;
   readonly result: StepResult | null;
+  /** Where an exported incremental step has got to. */
+  readonly watermark?: string;
   readonly blame: string | null;
   readonly tries: readonly Try[];
   readonly startedAt: Instant;
@@ -140,10 +143,14 @@ export function stepsOf(family: Family, judging: Judging): StepDraft[] {
   const groups = new Map<unknown, Piece[]>();
   for (const piece of all) {
     if (piece.excused || (piece.isCount && lastOf(piece.tries).outcome === "succeeded")) continue;
-    const group = piece.table ? `${piece.table.runId} ${piece.table.name}` : piece;
+    const group = piece.table ? `${piece.table.runId} ${piece.table.name}` : exportedStep(piece) || piece;
     groups.set(group, [...(groups.get(group) ?? []), piece]);
   }
-  const drafts = [...groups.values()].map((pieces) => draftOf(pieces, copies, judging));
+  const drafts = [...groups.values()].map((pieces) =>
+    exportedStep(pieces[0] as Piece)
+      ? exportedDraft(pieces, (work) => draftOf(work, copies, judging))
+      : draftOf(pieces, copies, judging),
+  );
   const counting = all.filter(({ isCount }) => isCount);
   const { count } = settings;
   return count && counting.length > 0 ? [...drafts, countDraft(counting, count, judging)] : drafts;

@@ -47,6 +47,28 @@ function* pair(
   }
 }
 
+/** For the native engine to go on from. The revision stays, or the factory would be handed its own value back. */
+async function keepWatermark(
+  store: Moment["store"],
+  known: string,
+  name: string,
+  value: string,
+  updatedAt: number,
+): Promise<void> {
+  const key = { pipeline: known.slice(known.lastIndexOf("/") + 1), name, variant: "" };
+  const before = await store.watermarks.get(key);
+  if (before && (before.updatedAt > updatedAt || before.value === value)) return;
+  await store.watermarks.save({
+    ...key,
+    value,
+    ties: null,
+    source: before?.source ?? null,
+    revision: before?.revision ?? 0,
+    updatedAt,
+    setBy: null,
+  });
+}
+
 async function save(
   { store }: Moment,
   verdict: Verdict,
@@ -69,6 +91,7 @@ async function save(
     variant: data.table ? "" : variant,
     engineData: data,
   });
+  if (draft.watermark) await keepWatermark(store, window.pipeline, name, draft.watermark, last.endedAt);
   for (const each of final ? tries : [])
     await store.steps.addAttempt({ ...each, stepId, runId: run.id, result: each === last ? result : null });
 }

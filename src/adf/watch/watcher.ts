@@ -8,6 +8,7 @@ import { type CredentialFor, FactoryApi } from "../api.js";
 import { runData } from "../data.js";
 import { closeErrand, errandsOf, runErrands } from "../drive/errands.js";
 import { Starter } from "../drive/starter.js";
+import { switchEngines } from "../handover.js";
 import { AdfError } from "../refusal.js";
 import { abandon } from "../run-state.js";
 import { Counter, type CountRows } from "./counter.js";
@@ -119,6 +120,7 @@ export class Watcher {
     await this.judge.judge(scene);
     await scene.record((moment) => reportBlind(moment, this.key, undefined));
     await scene.updateWatch({ polledAt: now });
+    if (work) await switchEngines(scene);
     await scene.refresh();
     if (work) {
       await runErrands(scene, () => scene.refresh());

@@ -17,3 +17,9 @@ export function ianaZone(name: string): string | undefined {
   ianaByWindowsName ??= loadWindowsNames();
   return ianaByWindowsName.get(name.toLowerCase()) ?? (IANAZone.create(name).isValid ? name : undefined);
 }
+
+/** The Windows name for an IANA one, which is what Data Factory takes. */
+export function windowsZone(name: string): string | undefined {
+  const { findWindows } = createRequire(import.meta.url)("windows-iana") as WindowsIana;
+  return name.includes("/") ? findWindows(name)[0] : undefined;
+}

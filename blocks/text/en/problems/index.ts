@@ -9,11 +9,13 @@ import { doctorProblems } from "./doctor.js";
 import { expressionProblems } from "./expressions.js";
 import { factoryProblems } from "./factories.js";
 import { incidentProblems } from "./incidents.js";
+import { operationProblems } from "./operations.js";
 import { replayProblems } from "./replay.js";
 import { runProblems } from "./runs.js";
 import { slackProblems } from "./slack.js";
 import { storeProblems } from "./stores.js";
 import { tableProblems } from "./tables.js";
+import { translateProblems } from "./translate.js";
 import { windowProblems } from "./windows.js";
 
 export const problems: Explainers<ProblemParams> = {
@@ -25,11 +27,13 @@ export const problems: Explainers<ProblemParams> = {
   ...doctorProblems,
   ...expressionProblems,
   ...incidentProblems,
+  ...operationProblems,
   ...replayProblems,
   ...factoryProblems,
   ...runProblems,
   ...slackProblems,
   ...storeProblems,
   ...tableProblems,
+  ...translateProblems,
   ...windowProblems,
 };

@@ -1,0 +1,86 @@
+import type { ExportObstacle, ImportObstacle, TranslateProblems } from "../../../../src/model/problems/translate.js";
+import type { Explainers } from "../../explanation.js";
+
+const IMPORT: Record<ImportObstacle, (detail: string) => string> = {
+  activity: (type) => `is a ${type} activity, which has no native step`,
+  condition: (conditions) => `runs on ${conditions}, and a native step waits only for success`,
+  store: (type) => `is a store that Rowcall cannot use here (${type})`,
+  setting: (key) => `has a setting with no native equivalent (${key})`,
+  missing: (name) => `needs ${name}, which is not in these definitions`,
+  value: (value) => `uses ${value}, which has no value in a native run`,
+  expression: (name) => `has an expression that Rowcall cannot evaluate (${name})`,
+  "pasted-sql": () => "pastes a value into its SQL as code, and Rowcall binds values",
+  secret: () => "seems to hold a secret that cannot be separated from the text around it",
+  "file-name": (dataset) => `copies whole folders or leaves the file's name to Data Factory (${dataset})`,
+  compression: () => "has a file name that does not show its compression, and natively only a .gz is gzip",
+  "delete-then-append": () =>
+    "appends to a table that a script deletes from, which a native rerun would not fill again",
+  trigger: (type) => `is a ${type} that no native schedule can express`,
+  triggers: (others) => `is one of several triggers (${others}), and a native pipeline has one schedule`,
+  empty: () => "has no work of its own",
+  invalid: (detail) => `would not be a valid pipeline (${detail})`,
+};
+
+const EXPORT: Record<ExportObstacle, (detail: string) => [cause: string, fix: string]> = {
+  store: (type) => [
+    `is a ${type} connection, which a factory cannot reach`,
+    "Use a store in Azure, or choose one with --env.",
+  ],
+  address: () => ["does not show its server or container", "Write its address in full."],
+  setting: (key) => [`has a setting that Data Factory lacks (${key})`, "Remove it, or keep the pipeline native."],
+  tables: () => ["finds its tables when it runs", "List the tables by name."],
+  mode: () => [
+    "does not say how its table is written, and a factory cannot check that replacing is safe",
+    'Add "mode".',
+  ],
+  expression: (text) => [
+    `uses ${text} in a way that Data Factory cannot`,
+    "Write it as plain text, or keep the pipeline native.",
+  ],
+  secret: () => [
+    "holds a secret, which would be stored in the factory as plain text",
+    "Remove it, or keep the pipeline native.",
+  ],
+  schedule: (key) => [`cannot be said by a trigger (${key})`, "Use a plainer schedule, of 5 minutes or more."],
+  zone: (zone) => [
+    `has windows of the calendar in ${zone}, and a trigger's are all of one length in UTC`,
+    "Schedule it in UTC.",
+  ],
+  size: (limit) => [`comes to more than a pipeline's ${limit} activities`, "Split it into several pipelines."],
+  empty: () => ["has no native steps", 'Keep its "steps" beside "factory".'],
+};
+
+export const translateProblems: Explainers<TranslateProblems> = {
+  "import-refused": ({ place, obstacle, detail }) => ({
+    cause: `"${place}" ${IMPORT[obstacle](detail)}.`,
+    fix: "The pipeline can still be watched through `factories:`.",
+  }),
+  "import-too-large": ({ megabytes }) => ({
+    cause: `The result would be larger than the ${megabytes} MB that a configuration may be.`,
+    fix: "Import some of the pipelines with --only PATTERN.",
+  }),
+  "export-refused": ({ pipeline, place, obstacle, detail }) => {
+    const [cause, fix] = EXPORT[obstacle](detail);
+    return { cause: `${pipeline} cannot be exported: "${place}" ${cause}.`, fix };
+  },
+  "export-name-unknown": ({ kind, name, known }) => ({
+    cause: `The configuration has no ${kind} "${name}".`,
+    fix: known.length > 0 ? `Name one of: ${known.join(", ")}.` : `Add the ${kind} to it.`,
+  }),
+  "export-not-ours": ({ path }) => ({
+    cause: `${path} exists, and an export of this pipeline did not make it. Nothing was changed.`,
+    fix: "Rename the pipeline or the connection, or remove that definition.",
+  }),
+  "deploy-trigger-started": ({ trigger, pipeline }) => ({
+    cause: `The trigger ${trigger} is started. Nothing was changed.`,
+    fix: `Stop it first: rowcall pause ${pipeline}`,
+  }),
+  "engine-switched": ({ factory }) => ({
+    cause: `The pipeline moved to the factory ${factory} before this step ran.`,
+    fix: "Rerun the window, and it runs there.",
+  }),
+  "engine-contested": ({ pipeline, factory, trigger }) => ({
+    cause: `${pipeline} opens no windows here, because its trigger ${trigger} is started in the factory ${factory}.`,
+    fix: `Stop the trigger, or add "factory: ${factory}" to the pipeline.`,
+  }),
+};

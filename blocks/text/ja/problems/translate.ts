@@ -1,0 +1,72 @@
+import type { ExportObstacle, ImportObstacle, TranslateProblems } from "../../../../src/model/problems/translate.js";
+import type { Explainers } from "../../explanation.js";
+
+const IMPORT: Record<ImportObstacle, string> = {
+  activity: "に相当するステップがありません",
+  condition: "は成功以外の条件で実行されます",
+  store: "は Rowcall では使えないストアです",
+  setting: "には対応していない設定があります",
+  missing: "に必要な定義が見つかりません",
+  value: "はネイティブの実行にない値を使っています",
+  expression: "には評価できない式があります",
+  "pasted-sql": "は値を SQL のコードとして埋め込んでいます",
+  secret: "には切り離せないシークレットが含まれているようです",
+  "file-name": "はフォルダーごとコピーするか、ファイル名を指定していません",
+  compression: "はファイル名と圧縮形式が一致しません",
+  "delete-then-append": "はスクリプトで行を削除したテーブルに追記するため、再実行で行が戻りません",
+  trigger: "はネイティブのスケジュールで表せません",
+  triggers: "のほかにもトリガーがあります",
+  empty: "には実行する処理がありません",
+  invalid: "は有効なパイプラインになりません",
+};
+
+const EXPORT: Record<ExportObstacle, [cause: string, fix: string]> = {
+  store: ["はファクトリから接続できません", "Azure のストアを使うか、--env で切り替えてください。"],
+  address: ["のサーバーまたはコンテナーが分かりません", "アドレスを省略せずに書いてください。"],
+  setting: ["には Data Factory にない設定があります", "設定を外すか、ネイティブのまま使ってください。"],
+  tables: ["は実行時にテーブルを探します", "テーブルを名前で列挙してください。"],
+  mode: ["には書き込み方法の指定がありません", '"mode" を追加してください。'],
+  expression: ["には Data Factory で表せない式があります", "固定の文字列にするか、ネイティブのまま使ってください。"],
+  secret: ["のシークレットがファクトリに平文で保存されてしまいます", "取り除くか、ネイティブのまま使ってください。"],
+  schedule: ["はトリガーで表せません", "5 分以上の単純なスケジュールにしてください。"],
+  zone: ["のウィンドウは UTC で一定の長さになりません", "UTC でスケジュールしてください。"],
+  size: ["はアクティビティ数の上限を超えます", "複数のパイプラインに分けてください。"],
+  empty: ["にはネイティブのステップがありません", '"factory" と並べて "steps" を残してください。'],
+};
+
+const aside = (detail: string): string => (detail ? `（${detail}）` : "");
+
+export const translateProblems: Explainers<TranslateProblems> = {
+  "import-refused": ({ place, obstacle, detail }) => ({
+    cause: `「${place}」${IMPORT[obstacle]}${aside(detail)}。`,
+    fix: "このパイプラインは `factories:` で引き続き監視できます。",
+  }),
+  "import-too-large": ({ megabytes }) => ({
+    cause: `変換結果が設定ファイルの上限 ${megabytes} MB を超えます。`,
+    fix: "--only PATTERN でパイプラインを絞り込んでください。",
+  }),
+  "export-refused": ({ pipeline, place, obstacle, detail }) => ({
+    cause: `${pipeline} をエクスポートできません。「${place}」${EXPORT[obstacle][0]}${aside(detail)}。`,
+    fix: EXPORT[obstacle][1],
+  }),
+  "export-name-unknown": ({ kind, name, known }) => ({
+    cause: `設定に${kind === "pipeline" ? "パイプライン" : "ファクトリ"}「${name}」がありません。`,
+    fix: known.length > 0 ? `次から指定してください: ${known.join(", ")}` : "設定に追加してください。",
+  }),
+  "export-not-ours": ({ path }) => ({
+    cause: `${path} はすでに存在し、このパイプラインのエクスポートで作られたものではありません。何も変更していません。`,
+    fix: "パイプラインか接続の名前を変えるか、その定義を削除してください。",
+  }),
+  "deploy-trigger-started": ({ trigger, pipeline }) => ({
+    cause: `トリガー ${trigger} が開始されています。何も変更していません。`,
+    fix: `先に停止してください: rowcall pause ${pipeline}`,
+  }),
+  "engine-switched": ({ factory }) => ({
+    cause: `このステップを実行する前に、パイプラインがファクトリ ${factory} に移りました。`,
+    fix: "ウィンドウを再実行すると、ファクトリで実行されます。",
+  }),
+  "engine-contested": ({ pipeline, factory, trigger }) => ({
+    cause: `ファクトリ ${factory} でトリガー ${trigger} が開始されているため、${pipeline} の新しいウィンドウは実行しません。`,
+    fix: `トリガーを停止するか、パイプラインに "factory: ${factory}" を追加してください。`,
+  }),
+};

@@ -1,0 +1,27 @@
+import type { Config, Pipeline } from "../../config/config.js";
+import { fail } from "../../model/problem.js";
+import type { ExportNote, ExportObstacle } from "../../model/problems/translate.js";
+import type { Json } from "../../model/template.js";
+import type { Stores } from "./stores.js";
+
+/** What the export of one step works with. */
+export interface Context {
+  readonly config: Config;
+  readonly pipeline: Pipeline;
+  readonly stores: Stores;
+  readonly notes: Set<ExportNote>;
+  readonly step: string;
+  /** The name of the step's main activity. */
+  readonly activity: string;
+  /** What `item()` gives, for a table or an incremental step. */
+  readonly item?: Readonly<Record<string, Json>>;
+  readonly isIncrement: boolean;
+}
+
+export function refuse(
+  { pipeline, step }: Pick<Context, "pipeline" | "step">,
+  obstacle: ExportObstacle,
+  detail = "",
+): never {
+  return fail("export-refused", { pipeline: pipeline.name, place: step, obstacle, detail });
+}

@@ -1,0 +1,83 @@
+import type { JsonObject, LinkedServiceDefinition, Reference } from "../../adf/definitions/types.js";
+import { isLoopback } from "../../model/endpoint.js";
+import { freeName, plainName } from "../names.js";
+import { isBlank, refuse } from "./refuse.js";
+import type { Variables } from "./secrets.js";
+
+export type StoreType = "cosmos" | "adls" | "blob" | "mssql" | "postgres" | "databricks";
+type Settings = Record<string, string | undefined>;
+
+const TYPES: readonly (readonly [RegExp, StoreType])[] = [
+  [/^CosmosDb(SqlApiCollection)?$|^DocumentDbCollection$/, "cosmos"],
+  [/^AzureBlobFS(Location)?$/, "adls"],
+  [/^AzureBlobStorage(Location)?$|^AzureStorage$/, "blob"],
+  [/^(AzureSql(MI)?|SqlServer|AmazonRdsForSqlServer)(Table)?$|^AzureSqlDatabase$/, "mssql"],
+  [/^(Azure)?PostgreSql(V2)?(Table)?$/, "postgres"],
+  [/^AzureDatabricks$/, "databricks"],
+];
+const SAMPLE_URL = "https://store.example/container";
+
+/** By the type of a linked service, a dataset or a file's location. */
+export const storeType = (type: string): StoreType | undefined => TYPES.find(([names]) => names.test(type))?.[1];
+
+/** An address that can hold no secret. */
+function publicAddress(value: unknown): string | undefined {
+  const url = typeof value === "string" && !value.includes("@") && URL.canParse(value) ? new URL(value) : undefined;
+  const isPlain = url && !url.search && (url.protocol === "https:" || isLoopback(url));
+  return isPlain ? `${url.origin}${url.pathname.replace(/\/$/, "")}` : undefined;
+}
+
+/** One connection for each linked service and container that a converted pipeline uses. */
+export class Connections {
+  readonly settings = new Map<string, Settings>();
+  private readonly byUse = new Map<string, string>();
+  private readonly names = new Set<string>();
+  private readonly services: ReadonlyMap<string, LinkedServiceDefinition>;
+
+  constructor(
+    services: readonly LinkedServiceDefinition[],
+    private readonly variables: Variables,
+  ) {
+    this.services = new Map(services.map((service) => [service.name.toLowerCase(), service]));
+  }
+
+  /** A template leaves its linked services out, so then `expected` is all that is known. */
+  use(place: string, reference: Reference | undefined, expected: StoreType, container?: string): [string, StoreType] {
+    const wanted = reference?.referenceName ?? refuse(place, "missing", "linkedServiceName");
+    const service = this.services.get(wanted.toLowerCase());
+    const { type: written, typeProperties = {}, parameters } = service?.properties ?? {};
+    const type = written === undefined ? expected : (storeType(written) ?? refuse(wanted, "store", written));
+    if (!isBlank(reference?.parameters) || !isBlank(parameters)) refuse(wanted, "setting", "parameters");
+    const key = JSON.stringify([wanted.toLowerCase(), type, container]);
+    let name = this.byUse.get(key);
+    if (name === undefined) {
+      const own = plainName(service?.name ?? wanted);
+      name = freeName(own, this.names);
+      this.byUse.set(key, name);
+      this.settings.set(name, { type, ...this.access(service?.name ?? wanted, type, typeProperties), container });
+    }
+    return [name, type];
+  }
+
+  private access(service: string, type: StoreType, properties: JsonObject): Settings {
+    const variable = (setting: string, sample?: string): string => this.variables.reference(service, setting, sample);
+    if (type === "mssql" || type === "postgres") return { url: variable("connectionString") };
+    if (type === "databricks") {
+      const url = publicAddress(properties.domain) ?? variable("domain", SAMPLE_URL);
+      return { url, token: properties.accessToken === undefined ? undefined : variable("accessToken") };
+    }
+    const address = publicAddress(properties.accountEndpoint ?? properties.url ?? properties.serviceEndpoint);
+    const key = properties.accountKey === undefined ? undefined : variable("accountKey");
+    const whole = { connectionString: variable("connectionString") };
+    if (type !== "cosmos") {
+      if (properties.sasUri !== undefined) return { url: variable("sasUri", SAMPLE_URL) };
+      return address ? { url: address, key } : whole;
+    }
+    const text = typeof properties.connectionString === "string" ? properties.connectionString : "";
+    const database = properties.database ?? /(?:^|;)\s*Database=([^;]+)/i.exec(text)?.[1];
+    return {
+      ...(address ? { endpoint: address, key } : whole),
+      database: typeof database === "string" ? database : variable("database"),
+    };
+  }
+}

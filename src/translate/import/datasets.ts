@@ -1,0 +1,120 @@
+import { isJsonObject, type JsonObject, type Reference } from "../../adf/definitions/types.js";
+import { writeName } from "../../connectors/sql/names.js";
+import type { Expression } from "../../expressions/ast.js";
+import { call, chainOf, concat, keyIn, literal, partsOf, textOf, write } from "../expression.js";
+import { type StoreType, storeType } from "./connections.js";
+import type { Context, Written } from "./context.js";
+import { isBlank, refuse, section } from "./refuse.js";
+
+const FORMATS: Readonly<Record<string, string>> = {
+  DelimitedText: "csv",
+  Json: "json",
+  Parquet: "parquet",
+  Binary: "binary",
+};
+const TEXT_KEYS = ["columnDelimiter", "rowDelimiter", "quoteChar", "escapeChar", "firstRowAsHeader", "nullValue"];
+const FILE_KEYS = ["location", "compression", "compressionCodec", "compressionLevel", "encodingName", ...TEXT_KEYS];
+
+export interface Dataset {
+  readonly name: string;
+  readonly connection: string;
+  readonly store: StoreType;
+  /** A database's table or a Cosmos DB container. Read only when needed, since a query makes it moot. */
+  table(): Expression | undefined;
+  readonly file?: {
+    readonly folder?: Expression;
+    readonly name?: Expression;
+    /** Nothing, as long as the container is the connection's. Fails the step otherwise. */
+    readonly guard?: Expression;
+    readonly isGzip: boolean;
+    readonly format: Written;
+  };
+}
+
+type Get = (json: unknown) => Expression | undefined;
+
+function formatOf(name: string, type: string, properties: JsonObject, get: Get): Written {
+  const fixed = (key: string): string | boolean | undefined => {
+    const value = properties[key] === "" ? literal("") : get(properties[key]);
+    return value && (value.kind === "literal" ? (value.value ?? undefined) : refuse(name, "setting", key));
+  };
+  const written = fixed("encodingName") || undefined;
+  const encoding = /^utf-?8/i.test(`${written}`) ? undefined : written;
+  if (type !== "DelimitedText") return { format: FORMATS[type], encoding };
+  if (!/^(\r?\n|\r)?$/.test(`${fixed("rowDelimiter") ?? ""}`)) refuse(name, "setting", "rowDelimiter");
+  const character = (key: string, otherwise: string): string => {
+    const value = `${fixed(key) ?? otherwise}`;
+    return Buffer.byteLength(value) > 1 || (key === "columnDelimiter" && !value) ? refuse(name, "setting", key) : value;
+  };
+  const quote = character("quoteChar", '"');
+  return {
+    format: "csv",
+    header: /^true$/i.test(`${fixed("firstRowAsHeader")}`),
+    delimiter: character("columnDelimiter", ","),
+    quote: quote === '"' ? undefined : quote,
+    escape: character("escapeChar", "\\"),
+    nullValue: fixed("nullValue") || undefined,
+    encoding,
+  };
+}
+
+function tableIn({ schema, table, tableName, collectionName }: JsonObject, get: Get): Expression | undefined {
+  const [owner, own] = [get(schema), get(table)];
+  if (!own) return get(tableName ?? collectionName);
+  const quoted = (part: Expression): Expression | string => {
+    const name = textOf(part);
+    return name === undefined ? part : writeName({ name });
+  };
+  return owner ? concat(quoted(owner), ".", quoted(own)) : concat(quoted(own));
+}
+
+export function datasetOf(context: Context, place: string, reference: Reference | undefined): Dataset {
+  const wanted = reference?.referenceName ?? refuse(place, "missing", "inputs, outputs");
+  const { name, properties } = context.datasets.get(wanted.toLowerCase()) ?? refuse(place, "missing", wanted);
+  const { type, linkedServiceName, parameters: declared = {} } = properties;
+  const given = reference?.parameters ?? {};
+  const parameter = (expression: Expression): Expression | undefined => {
+    const [root, key, ...rest] = chainOf(expression);
+    if (root !== "dataset" || key === undefined || rest.length > 0) return undefined;
+    const value = given[keyIn(given, key) ?? ""] ?? declared[keyIn(declared, key) ?? ""]?.defaultValue;
+    return context.values.of(place, value ?? "", context.replace);
+  };
+  const get: Get = (json) => {
+    const value = isBlank(json) ? undefined : context.values.of(name, json, parameter);
+    return textOf(value) === "" ? undefined : value;
+  };
+
+  if (!Object.hasOwn(FORMATS, type)) {
+    const expected = storeType(type) ?? refuse(name, "store", type);
+    const settings = section(name, properties.typeProperties, ["schema", "table", "tableName", "collectionName"]);
+    const [connection, store] = context.connections.use(name, linkedServiceName, expected);
+    return { name, connection, store, table: () => tableIn(settings, get) };
+  }
+  const settings = section(name, properties.typeProperties, FILE_KEYS);
+  const location = isJsonObject(settings.location) ? settings.location : refuse(name, "missing", "location");
+  const expected = storeType(`${location.type}`) ?? refuse(name, "store", `${location.type}`);
+  const container = get(location.fileSystem ?? location.container) ?? refuse(name, "missing", "container");
+  // A connection has one container. Where a run chooses it, the path refuses any other than the connection's.
+  const fixed = textOf(container) ?? context.variables.reference(name, "container");
+  const choices = call("json", JSON.stringify({ [fixed]: "" }));
+  const guard: Expression | undefined =
+    textOf(container) === undefined ? { kind: "member", target: choices, key: container, optional: false } : undefined;
+  if (guard) context.note("container", name);
+  const [connection, store] = context.connections.use(name, linkedServiceName, expected, fixed);
+  const packing = isJsonObject(settings.compression) ? settings.compression.type : settings.compressionCodec;
+  const codec = type === "Parquet" || !get(packing) ? "none" : (textOf(get(packing)) ?? "");
+  if (!/^(none|gzip)$/i.test(codec)) refuse(name, "setting", "compression");
+  const format = formatOf(name, type, settings, get);
+  const file = { folder: get(location.folderPath), name: get(location.fileName), guard, format };
+  return { name, connection, store, table: () => undefined, file: { ...file, isGzip: /gzip/i.test(codec) } };
+}
+
+export const endsInGz = (path: Expression): boolean => /\.gz(ip)?$/i.test(`${partsOf(path).at(-1)}`);
+
+export function pathOf(guard: Expression | undefined, ...names: (Expression | undefined)[]): string {
+  const joined = partsOf(...names.flatMap((name) => (name ? ["/", name] : [])));
+  const tidy = joined.map((part, index) =>
+    typeof part === "string" ? part.replace(/\/+/g, "/").slice(index === 0 ? 1 : 0) : part,
+  );
+  return write(concat(guard ?? "", ...tidy));
+}

@@ -1,0 +1,154 @@
+import { type Declarations, isJsonObject } from "../../adf/definitions/types.js";
+import type { Expression } from "../../expressions/ast.js";
+import { ProblemError } from "../../model/problem.js";
+import type { Json } from "../../model/template.js";
+import {
+  chainOf,
+  concat,
+  constant,
+  keyIn,
+  literal,
+  read,
+  rewrite,
+  source,
+  textOf,
+  uses,
+  write,
+} from "../expression.js";
+import { sqlParts } from "../sql-text.js";
+import { refuse } from "./refuse.js";
+import { holdsSecret, isPrivateUrl, SECRET_NAME, type Variables } from "./secrets.js";
+
+const ARM_FUNCTION = /^\[\w+\(.*\)\]$/s;
+const SAME_NATIVELY = /^(Pipeline|RunId|TriggerTime)$/i;
+
+export type Replace = (expression: Expression) => Expression | undefined;
+
+/** Reads a definition's value, which may be plain, a template, or `{ value, type: "Expression" }`. */
+export function expressionOf(place: string, json: unknown): Expression {
+  const value = (isJsonObject(json) && json.type === "Expression" ? json.value : json) ?? null;
+  if (typeof value !== "string") return constant(value as Json);
+  if (ARM_FUNCTION.test(value)) refuse(place, "expression", `ARM ${/\w+/.exec(value)}()`);
+  try {
+    return read(value);
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    const { params } = error.problem;
+    return refuse(place, "expression", "name" in params ? `${params.name}()` : "@{...}");
+  }
+}
+
+export interface ValueSettings {
+  readonly pipeline: string;
+  readonly declared: Declarations;
+  /** What the trigger, or a calling pipeline, gives to the parameters. */
+  readonly bound: Readonly<Record<string, Json>>;
+  readonly variables: Variables;
+  /** Template parameters without a default. */
+  readonly unset: readonly string[];
+}
+
+/** Turns one pipeline's expressions into those of a native run, and collects the parameters that they use. */
+export class Values {
+  readonly parameters: Record<string, { type: string; default?: Json }> = {};
+
+  constructor(private readonly settings: ValueSettings) {}
+
+  /** `first` gets to replace before the pipeline's own rules do. */
+  of(place: string, json: unknown, first?: Replace): Expression {
+    const { unset, variables } = this.settings;
+    if (typeof json === "string" && unset.includes(json)) return literal(variables.reference("template", json));
+    return rewrite(expressionOf(place, json), (each) => first?.(each) ?? this.native(place, each));
+  }
+
+  /** JSON in which any string may be a template. */
+  deep(place: string, json: Json | undefined): Json {
+    if (Array.isArray(json)) return json.map((each) => this.deep(place, each));
+    if (isJsonObject(json) && json.type === "SecureString") refuse(place, "secret");
+    if (isJsonObject(json) && json.type === "AzureKeyVaultSecret") refuse(place, "setting", json.type);
+    if (isJsonObject(json) && json.type !== "Expression")
+      return Object.fromEntries(Object.entries(json).map(([key, each]) => [key, this.deep(place, each)]));
+    return typeof json === "string" || isJsonObject(json) ? write(this.of(place, json)) : (json ?? null);
+  }
+
+  /** A value that is not in quotes is bound natively, so it cannot be a piece of the statement. */
+  sql(place: string, statement: Expression): string {
+    const parts = sqlParts(statement);
+    for (const part of parts.length > 1 ? parts : [])
+      if (typeof part !== "string" && part.place === "code" && !uses(part.value).includes("ticks"))
+        refuse(place, "pasted-sql");
+    // What was escaped for pasting would be escaped twice.
+    const bare = (value: Expression): Expression => {
+      const inner = /^replace\((.*), (?:'{4}, '{6}|'{4}, '\\'{3}|'\\', '\\\\')\)$/s.exec(source(value))?.[1];
+      return inner === undefined ? value : bare(read(`@${inner}`));
+    };
+    if (parts.length === 1) return write(statement);
+    return write(
+      concat(
+        ...parts.map((part) =>
+          typeof part === "string" ? part : part.place === "string" ? bare(part.value) : part.value,
+        ),
+      ),
+    );
+  }
+
+  private native(place: string, expression: Expression): Expression | undefined {
+    const chain = chainOf(expression);
+    const [root, key = "", name] = chain;
+    if (root === "pipeline" && chain.length === 3 && /^parameters$/i.test(key)) return this.parameter(place, `${name}`);
+    if (root === "pipeline" && chain.length === 2) {
+      if (/^Pipeline$/i.test(key)) return literal(this.settings.pipeline);
+      // A native run keeps its id through reruns, as a group of runs does.
+      if (/^GroupId$/i.test(key)) return read("@pipeline().RunId");
+      return SAME_NATIVELY.test(key) ? expression : refuse(place, "value", source(expression));
+    }
+    const isUnknown =
+      expression.kind === "call" &&
+      /^(activity|variables|item|dataset|linkedService|pipeline|trigger\w*)$/.test(expression.name);
+    return isUnknown ? refuse(place, "value", source(expression)) : undefined;
+  }
+
+  private parameter(place: string, written: string): Expression {
+    const { pipeline, declared, bound, variables, unset } = this.settings;
+    const name = keyIn(declared, written) ?? refuse(place, "missing", `parameters.${written}`);
+    const { type = "string", defaultValue } = declared[name] ?? {};
+    const binding = bound[keyIn(bound, name) ?? ""];
+    const given = binding === undefined ? undefined : expressionOf(place, binding);
+    if (given && !/^(literal|number)$/.test(given.kind) && !Array.isArray(binding) && !isPlainObject(binding))
+      return rewrite(given, (each) => fromTrigger(place, each));
+
+    const value = textOf(given) ?? binding ?? defaultValue;
+    const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+    const isSecret = /^secure/i.test(type) || holdsSecret(text) || isPrivateUrl(text);
+    // A parameter's value is kept in the ledger with every run, so a secret is no parameter.
+    if (isSecret || (SECRET_NAME.test(name) && /^string$/i.test(type) && text !== "") || unset.includes(text))
+      return literal(variables.reference(pipeline, name));
+    // Every native run has parameters of these names, which hold its window.
+    const own = /^window(Start|End)Time$/i.test(name) ? `${name}Given` : name;
+    const kind = type
+      .toLowerCase()
+      .replace(/^integer$/, "int")
+      .replace(/^boolean$/, "bool");
+    this.parameters[own] = { type: kind, default: value === null ? undefined : typed(kind, value) };
+    return read(`@pipeline().parameters[${source(literal(own))}]`);
+  }
+}
+
+const isPlainObject = (value: unknown): boolean => isJsonObject(value) && value.type !== "Expression";
+
+function typed(kind: string, value: Json | undefined): Json | undefined {
+  if (kind === "string" && value !== undefined) return typeof value === "string" ? value : JSON.stringify(value);
+  try {
+    return typeof value === "string" ? JSON.parse(kind === "bool" ? value.toLowerCase() : value) : value;
+  } catch {
+    return value;
+  }
+}
+
+function fromTrigger(place: string, expression: Expression): Expression | undefined {
+  const chain = chainOf(expression).join(".");
+  const bound = /^trigger(?:\.outputs|Outputs)\.window(Start|End)Time$/i.exec(chain)?.[1];
+  if (bound) return read(`@pipeline().parameters.window${/^s/i.test(bound) ? "Start" : "End"}Time`);
+  if (/^trigger\.(scheduledTime|startTime)$/i.test(chain)) return expression;
+  return /^(trigger|pipeline)/.test(chain) ? refuse(place, "value", source(expression)) : undefined;
+}

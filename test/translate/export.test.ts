@@ -1,0 +1,215 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { linkedService } from "../../sandbox/adf/samples.js";
+import { readFactoryFolder } from "../../src/adf/definitions/read-folder.js";
+import { exportOf, factoryNamed } from "../../src/app/export.js";
+import { deploy, planDeployment } from "../../src/translate/export/changes.js";
+import { statesOf, TIMEOUT, watch } from "../adf/support.js";
+import { rowcall } from "../support/cli.js";
+import { daily, documents, LOCAL, project } from "../support/project.js";
+import { exported, imported } from "./support.js";
+
+const VARIABLES = {
+  DROP: "AccountName=drop;AccountKey=PLANTED1",
+  DW_URL: "postgres://loader:PLANTED2@dw.example/dw",
+  DATABRICKS_HOST: "https://dbx.example",
+  DATABRICKS_TOKEN: "PLANTED3",
+};
+const example = (name) =>
+  readFileSync(`examples/${name}/rowcall.yml`, "utf8").replace(/\$\{(\w+)\}/g, (_, variable) => VARIABLES[variable]);
+const AZURE = {
+  data: { type: "cosmos", endpoint: "https://app.documents.example", key: "PLANTED4", database: "app" },
+  lake: { type: "adls", url: "https://acct.dfs.example/users" },
+};
+const to = { connection: "lake", path: "users/@{window('yyyy-MM-dd')}.json.gz" };
+const users = (extra = {}) =>
+  daily({ users: { from: { connection: "data", container: "users", windowBy: "at" }, to } }, extra);
+const USERS = stringify({ connections: AZURE, pipelines: { users: users() } });
+const ERP = example("metadata-driven").replace("sales.*", "sales.countries");
+const counts = {
+  value: [
+    { label: "JP", n: 60 },
+    { label: "US", n: 40 },
+  ],
+};
+
+function answering(broken = new Set()) {
+  return ({ activity }) => {
+    if (broken.has(activity)) return { error: TIMEOUT };
+    if (activity.endsWith(" count")) return { output: counts };
+    if (activity.endsWith(" from")) return { output: { resultSets: [{ rows: [{ mark: "2024-06-01 00:00:00" }] }] } };
+    return activity.endsWith(" to") ? { output: { firstRow: { mark: "2024-06-05 10:00:00.123456" } } } : undefined;
+  };
+}
+
+/** Confirms the plan if one is shown. */
+async function order(bot, words) {
+  const reply = await bot.ask(words);
+  if (JSON.stringify(reply).includes('"Confirm"')) await bot.click(reply, "Confirm");
+  await bot.settle();
+}
+
+async function deployTo(bot, definitions) {
+  const api = factoryNamed(bot.app, "prod");
+  await deploy(api, "prod", await planDeployment(api, "prod", definitions));
+  return api;
+}
+
+test.each([
+  ["customers", example("csv-to-sql"), "load", "load", 60],
+  ["sales", example("procedure-counts"), "load", "load", 1440],
+  ["erp", ERP, "sales_orders", "sales.orders", 60],
+  ["users", USERS, "users", "users", 1440],
+])(
+  "%s deploys as written, runs, fails, and is rerun from Slack",
+  async (name, text, activity, step, minutes) => {
+    const broken = new Set([activity]);
+    const bot = await watch({ script: answering(broken), strictExpressions: true }, { at: "2024-06-05T00:10:00Z" });
+    const file = parse(text);
+    const entry = file.pipelines[name];
+    if (entry.schedule.start) entry.schedule.start = "2024-06-05";
+    const { definitions } = exported(stringify(file), name);
+    expect(JSON.stringify(definitions)).not.toContain("PLANTED");
+    const api = await deployTo(bot, definitions);
+    for (const [kind, all] of Object.entries(definitions))
+      for (const each of all) expect((await api.definition(kind, each.name)).properties).toEqual(each.properties);
+
+    await bot.restart({
+      connections: file.connections,
+      factories: { prod: bot.factory.config },
+      pipelines: { [name]: { ...entry, factory: "prod" } },
+    });
+    await bot.settle();
+    await order(bot, `resume ${name}`);
+    await bot.pass(minutes);
+    expect(statesOf(await bot.last(name))[step]).toBe("failed");
+    broken.clear();
+    await order(bot, `rerun ${name}`);
+    await bot.pass(10);
+    const window = await bot.last(name);
+    expect([window.status, statesOf(window)[step]]).toEqual(["succeeded", "succeeded"]);
+    if (name === "users" || name === "sales") expect(window).toMatchObject({ rows: 100, counts: { JP: 60, US: 40 } });
+    if (name === "erp")
+      expect(await bot.app.ledger.watermarks.of("erp")).toMatchObject([
+        { name: step, value: "2024-06-05 10:00:00.123456" },
+      ]);
+  },
+  60_000,
+);
+
+test("importing an export gives the pipeline's settings back", () => {
+  const again = (text, name) => imported(exported(text, name).definitions).file.pipelines[name];
+  expect(again(USERS, "users").steps.users).toMatchObject({
+    from: { container: "users", windowBy: "at" },
+    countBy: "country",
+  });
+  const { load } = parse(example("csv-to-sql")).pipelines.customers.steps;
+  expect(again(example("csv-to-sql"), "customers").steps).toMatchObject({ load: { ...load, countBy: "Country" } });
+  const sales = again(example("procedure-counts"), "sales");
+  expect(sales.schedule.every).toBe("1d");
+  expect(sales.steps.load.sql).toMatchObject({
+    idempotent: true,
+    statement: expect.stringMatching(/^call "load_sales"\('@.*windowStartTime.*windowEndTime/),
+  });
+  expect(sales.steps.load.count.query).toContain("sold_at >= '@{pipeline().parameters.windowStartTime}'");
+  expect(again(ERP, "erp").steps).toMatchObject({
+    "sales.orders": { from: { table: "sales.orders" }, watermark: "updated_at", lookback: "10m" },
+    ingest: { needs: ["sales.countries", "sales.orders"], databricks: { job: 123 } },
+  });
+});
+
+test.each([
+  ["tables", example("metadata-driven"), "erp"],
+  ["store", stringify({ connections: { ...AZURE, lake: LOCAL.lake }, pipelines: { users: users() } }), "users"],
+  ["zone", stringify({ timezone: "Europe/London", connections: AZURE, pipelines: { users: users() } }), "users"],
+  [
+    "secret",
+    stringify({
+      pipelines: {
+        p: { steps: { s: { http: { url: "https://a.example", headers: { Authorization: "Bearer PLANTED" } } } } },
+      },
+    }),
+    "p",
+  ],
+])("what a factory cannot express is refused: %s", (obstacle, text, name) => {
+  expect(() => exported(text, name)).toThrow(`"obstacle":"${obstacle}"`);
+});
+
+test("the command writes the git layout, lists what is not kept, and overwrites only its own files", async () => {
+  const home = project({ "rowcall.yml": USERS });
+  expect((await rowcall(home.folder, "export", "users", "--out", "adf")).stdout).toContain("does not keep");
+  expect(readFactoryFolder(home.path("adf")).triggers[0].properties.runtimeState).toBe("Stopped");
+  home.write("adf/pipeline/users.json", "{}");
+  expect(await rowcall(home.folder, "export", "users", "--out", "adf")).toMatchObject({ code: 2 });
+  expect(home.read("adf/pipeline/users.json")).toBe("{}");
+}, 60_000);
+
+test("a deployment changes nothing when one of its names is someone else's", async () => {
+  const bot = await watch({ linkedServices: [linkedService("lake", "AzureBlobFS", { url: "https://other.example" })] });
+  await expect(deployTo(bot, exported(USERS, "users").definitions)).rejects.toThrow("export-not-ours");
+  expect(await factoryNamed(bot.app, "prod").definition("linkedServices", "data")).toBeUndefined();
+});
+
+test("each window runs on one engine, through a switch and back, in one history", async () => {
+  const days = Object.fromEntries([1, 2, 3, 4, 5].map((day) => [`2019-12-0${day}`, { JP: 60, US: 40 }]));
+  const local = daily({ users: { from: { connection: "data", path: "users.jsonl", windowBy: "at" }, to } });
+  const files = { "data/users.jsonl": documents(days) };
+  const bot = await watch(
+    { script: answering() },
+    { at: "2019-12-02T00:10:00Z", files, config: { connections: LOCAL, pipelines: { users: local } } },
+  );
+  const restart = async (entry, connections = LOCAL) => {
+    await bot.restart({ connections, factories: { prod: bot.factory.config }, pipelines: { users: entry } });
+    await bot.pass(1);
+  };
+  await restart(users(), AZURE);
+  await deployTo(bot, (await exportOf(bot.app, "users")).definitions);
+  await restart(local);
+  await bot.settleAt("2019-12-03T00:10:00Z");
+
+  await restart({ ...local, factory: "prod" });
+  await order(bot, "resume users");
+  await bot.settleAt("2019-12-04T00:10:00Z");
+  await restart(local);
+  await bot.settleAt("2019-12-05T00:10:00Z");
+  expect(bot.posts().join()).toContain("opens no windows here");
+  bot.factory.stopTrigger("users_trigger");
+  await bot.pass(15);
+  await bot.settleAt("2019-12-06T00:10:00Z");
+
+  expect(bot.factory.rootRuns("users").map((run) => run.parameters.windowStartTime.slice(8, 10))).toEqual(["03", "04"]);
+  expect(bot.list("lake/users").map((name) => name.slice(8, 10))).toEqual(["01", "02", "05"]);
+  const windows = await bot.app.ledger.windows.latest("users", 9);
+  expect(windows.map(({ status, counts }) => [status, counts])).toEqual(
+    Array(5).fill(["succeeded", { JP: 60, US: 40 }]),
+  );
+  const steps = (await Promise.all(windows.map(({ id }) => bot.app.ledger.steps.of(id)))).flat();
+  expect(new Set(steps.map(({ name, variant, role }) => `${name}/${variant}/${role}`))).toEqual(
+    new Set(["users//copy"]),
+  );
+}, 60_000);
+
+test("a step that is still queued at the switch fails, and its rerun goes to the factory", async () => {
+  const local = daily(
+    { users: { from: { connection: "data", path: "users.jsonl", windowBy: "at" }, to } },
+    { paused: true },
+  );
+  const bot = await watch(
+    { script: answering() },
+    { at: "2019-12-02T00:10:00Z", config: { connections: LOCAL, pipelines: { users: local } } },
+  );
+  await deployTo(bot, exported(USERS, "users").definitions);
+  await bot.click(await bot.ask("backfill users 2019-12-01"), "Confirm");
+  await bot.restart({
+    connections: LOCAL,
+    factories: { prod: bot.factory.config },
+    pipelines: { users: { ...local, factory: "prod" } },
+  });
+  await bot.pass(1);
+  expect((await bot.windows("users 2019-12-01"))[0].steps[0].error).toContain("moved to the factory");
+  await order(bot, "rerun users 2019-12-01");
+  await bot.pass(5);
+  expect(bot.factory.rootRuns("users")).toHaveLength(1);
+  expect((await bot.windows("users 2019-12-01"))[0].status).toBe("succeeded");
+}, 60_000);

@@ -1,0 +1,21 @@
+import { parse } from "yaml";
+import { loadConfig } from "../../src/config/load.js";
+import { exportPipeline } from "../../src/translate/export/export-pipeline.js";
+import { importFactory } from "../../src/translate/import/import-factory.js";
+
+export const NOW = Date.parse("2024-06-05T00:10:00Z");
+
+export function imported(definitions) {
+  const empty = { pipelines: [], datasets: [], linkedServices: [], triggers: [], unsetParameters: [] };
+  const result = importFactory({ ...empty, ...definitions }, NOW);
+  return {
+    ...result,
+    file: parse(result.yaml),
+    refusal: result.pipelines.find((each) => each.refusal)?.refusal.params,
+  };
+}
+
+export function exported(text, name, variables = {}) {
+  const config = loadConfig({ file: "rowcall.yml", text, variables });
+  return exportPipeline({ config, pipeline: config.entries.get(name), watermarks: [], now: NOW });
+}
