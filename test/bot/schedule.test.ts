@@ -98,6 +98,21 @@ test("a snapshot runs for the newest window alone, and its success ends the fail
   expect(await bot.say("rerun users 2019-12-02 --all")).toContain("Run the newest window instead");
 });
 
+test("a snapshot that is far behind does not ask for a backfill", async () => {
+  const snapshot = { from: { connection: "data", path: "a.jsonl" }, to: { connection: "lake", path: "all.jsonl" } };
+  const bot = await users({ steps: { a: snapshot }, schedule: { every: "1d", start: "2019-01-01", catchUp: 1 } });
+  await bot.settle();
+  expect(bot.posts()).toEqual([expect.stringContaining("6 rows")]);
+});
+
+test("rows with no time alert once when they leave a window empty, and are otherwise raised once", async () => {
+  const bot = await users({}, "2019-12-02T00:00:00Z");
+  bot.write("data/a.jsonl", `${DATA}{"country":"JP"}\n`);
+  for (const day of [2, 3, 4, 5, 6]) await bot.settleAt(`2019-12-0${day}T00:00:00Z`);
+  const warnings = (await bot.windows("users")).map(({ findings }) => findings.find(({ kind }) => kind === "warning"));
+  expect(warnings.map(({ severity }) => severity)).toEqual(["mild", "info", "info", "severe", "mild"]);
+});
+
 test("a pipeline with no schedule runs on demand, with its parameters checked", async () => {
   const step = {
     from: { connection: "data", path: "a.jsonl" },
