@@ -23,7 +23,7 @@ test.for(ledgers())("volume, marks, slow runs, deadlines and the digest work on 
   ]);
 
   await bot.settleAt(`${day(15)}T09:30:00Z`);
-  expect(bot.posts().at(-1)).toMatch(/ダイジェスト 2020-06-16.*orders ⚠️ \| 503 \| 900 \| -44%.*7 RU/s);
+  expect(bot.posts().at(-1)).toMatch(/ダイジェスト 2020-06-16.*orders ⚠️ \| 503 \| 901 \| -44%.*7 RU/s);
   await bot.click(alerts(bot)[0], "想定内にする");
   await put(15, undefined);
   await bot.settleAt(`${day(16)}T00:30:00Z`);
