@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runCli } from "./cli/program.js";
+import { runCli } from "#cli";
 
 // A reader such as `head` may close the pipe early, which is no error.
 process.stdout.on("error", () => {});

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nearest } from "../model/nearest.js";
 import { advise } from "./advice.js";
 import type { Note } from "./mistake.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Act, Outcome } from "./protocol.js";
 import { buttonsIn, identityOf } from "./slack/controls.js";
 import type { Receipt } from "./slack/delivery.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { duration, positiveDuration, text } from "./values.js";
 
 const settings = z.strictObject({

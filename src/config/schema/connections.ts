@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { positive, text } from "./values.js";
 
 const shared = { concurrency: positive.optional() };

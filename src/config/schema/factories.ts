@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SECOND } from "../../model/clock.js";
 import { source } from "./copy.js";
 import { duration, text } from "./values.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parseTemplate } from "../../expressions/parse.js";
 import { expressionAdvice } from "../rules/expression-advice.js";
 import { memberId, positiveDuration, text } from "./values.js";

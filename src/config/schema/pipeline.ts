@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checks } from "./checks.js";
 import { adfSettings } from "./factories.js";
 import { notify } from "./notify.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DAY } from "../../model/clock.js";
 import { duration } from "./values.js";
 

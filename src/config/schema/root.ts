@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { connection } from "./connections.js";
 import { digest } from "./digest.js";
 import { factory } from "./factories.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { memberId, text } from "./values.js";
 
 const routeSeverity = z.enum(["failure", "warning", "success"]);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mapping, sink, source } from "./copy.js";
 import { duration, positive, positiveDuration, text } from "./values.js";
 

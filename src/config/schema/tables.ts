@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { sink } from "./copy.js";
 import { copySettings } from "./steps.js";
 import { text } from "./values.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parseDuration } from "../../windows/durations.js";
 import { isTimeZone, timeZoneAdvice } from "../time-zones.js";
 

@@ -1,4 +1,5 @@
-import { z } from "zod";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import type { Field } from "../../connectors/table/field.js";
 import { fail } from "../../model/problem.js";
 import type { MappingFault } from "../../model/problems/conversion.js";
@@ -162,7 +163,7 @@ export function parseTranslator(value: Json): Mapping {
     if (issue.path.join() === "type") refuseMapping("", "notTranslator");
     const isUnknown = issue.code === "unrecognized_keys";
     return refuseMapping(
-      z.core.toDotPath([...issue.path, ...(isUnknown ? issue.keys.slice(0, 1) : [])]),
+      toDotPath([...issue.path, ...(isUnknown ? issue.keys.slice(0, 1) : [])]),
       isUnknown ? "unknownKey" : "wrongValue",
     );
   }
