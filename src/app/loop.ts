@@ -41,7 +41,7 @@ export class Loop {
       this.woken = false;
       const more = await this.attempt();
       if (!more && !this.woken) await this.rest();
-      // SQLite answers without leaving the event loop, so a busy loop would never let Slack's requests in.
+      // What wakes a loop comes in bursts, which one tick can then serve together.
       await yieldToIo();
     }
   }

@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import {
   type Dialect,
+  type Driver,
   PostgresDialect,
   PostgresQueryCompiler,
   type QueryCompiler,
@@ -10,6 +11,7 @@ import {
   type SqliteStatement,
 } from "kysely";
 import { encodeValue } from "./codec.js";
+import { PoliteSqliteDriver, WAIT_FOR_LOCK } from "./polite-sqlite.js";
 
 /** Everything that differs between SQLite and Postgres. */
 export interface Backend {
@@ -43,9 +45,11 @@ async function sqlite(path: string): Promise<Backend> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   // SQLite gives its journal files the mode of this one.
   closeSync(openSync(path, "a", 0o600));
-  const database = new Database(path, { timeout: 10_000 });
+  const database = new Database(path, { timeout: WAIT_FOR_LOCK });
   database.pragma("journal_mode = wal");
   database.pragma("synchronous = normal");
+  // From here on the driver does the waiting.
+  database.pragma("busy_timeout = 0");
   const statements = new Map<string, SqliteStatement>();
   const prepare = (text: string): SqliteStatement => {
     if (statements.size > MAX_CACHED_STATEMENTS) statements.clear();
@@ -53,7 +57,9 @@ async function sqlite(path: string): Promise<Backend> {
     statements.set(text, statement);
     return statement;
   };
-  const dialect = new SqliteDialect({ database: { prepare, close: () => database.close() } });
+  const settings = { database: { prepare, close: () => database.close() } };
+  const dialect = new SqliteDialect(settings);
+  dialect.createDriver = (): Driver => new PoliteSqliteDriver(settings);
   dialect.createQueryCompiler = (): QueryCompiler => new SqliteCompiler();
   return { dialect, idColumn: "integer primary key autoincrement", begin: "begin immediate" };
 }

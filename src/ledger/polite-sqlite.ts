@@ -1,0 +1,45 @@
+import { setTimeout as delay, setImmediate as yieldToIo } from "node:timers/promises";
+import { type CompiledQuery, type DatabaseConnection, type QueryResult, SqliteDriver } from "kysely";
+import { SECOND } from "../model/clock.js";
+
+export const WAIT_FOR_LOCK = 10 * SECOND;
+const RETRY_MS = 2;
+const LONGEST_TURN_MS = 5;
+
+let turnBegan: number | undefined;
+
+async function takeTurn(): Promise<void> {
+  if (turnBegan !== undefined && performance.now() - turnBegan > LONGEST_TURN_MS) await yieldToIo();
+  if (turnBegan !== undefined) return;
+  turnBegan = performance.now();
+  setImmediate(() => {
+    turnBegan = undefined;
+  });
+}
+
+/** A statement that finds the database busy has done nothing, so it can simply be made again. */
+async function whenFree<Row>(connection: DatabaseConnection, query: CompiledQuery): Promise<QueryResult<Row>> {
+  await takeTurn();
+  for (const deadline = performance.now() + WAIT_FOR_LOCK; ; await delay(RETRY_MS)) {
+    try {
+      return await connection.executeQuery(query);
+    } catch (error) {
+      const isBusy = (error as { code?: string }).code?.startsWith("SQLITE_BUSY");
+      if (!isBusy || performance.now() > deadline) throw error;
+    }
+  }
+}
+
+/**
+ * SQLite answers, and waits for another process's lock, without leaving the event loop.
+ * This driver lets Slack's requests in during both, however long a transaction or a view is.
+ */
+export class PoliteSqliteDriver extends SqliteDriver {
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const connection = await super.acquireConnection();
+    return {
+      executeQuery: (query) => whenFree(connection, query),
+      streamQuery: (query, size) => connection.streamQuery(query, size),
+    };
+  }
+}
