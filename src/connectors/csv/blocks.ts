@@ -9,10 +9,20 @@ export const MAX_ROW_MEGABYTES = 32;
 export class Blocks {
   private readonly chunks: AsyncIterator<Uint8Array>;
   private rest: Buffer = Buffer.alloc(0);
+  private taken = 0;
   ended = false;
 
-  constructor(bytes: AsyncIterable<Uint8Array>) {
+  /** `lastByte` is added to a last block that does not end with it. */
+  constructor(
+    bytes: AsyncIterable<Uint8Array>,
+    private readonly lastByte?: number,
+  ) {
     this.chunks = bytes[Symbol.asyncIterator]();
+  }
+
+  /** Where in the stream the next block begins. */
+  get offset(): number {
+    return this.taken - this.rest.length;
   }
 
   get isOverlong(): boolean {
@@ -29,7 +39,12 @@ export class Blocks {
       else parts.push(value);
       wanted -= value?.length ?? 0;
     }
-    return Buffer.concat(parts);
+    if (this.ended && this.lastByte && parts.findLast((part) => part.length > 0)?.at(-1) !== this.lastByte) {
+      parts.push(Buffer.of(this.lastByte));
+    }
+    const block = Buffer.concat(parts);
+    this.taken += block.length - this.rest.length;
+    return block;
   }
 
   putBack(rest: Buffer): void {

@@ -4,7 +4,7 @@ import type { Load, SourceSpec } from "../feed.js";
 import { rejectRow } from "../table/feed.js";
 import type { Field } from "../table/field.js";
 import { MAX_COLUMNS } from "../table/find-field.js";
-import { LF, type Rows, RowsBuilder, type Table } from "../table/rows.js";
+import { LF, type LocalFile, type Rows, RowsBuilder, type Table } from "../table/rows.js";
 import { Blocks, MAX_ROW_MEGABYTES } from "./blocks.js";
 import { BACKSLASH, detectEscape, detectLayout, type Layout } from "./layout.js";
 import { scan } from "./scan.js";
@@ -13,8 +13,7 @@ const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 
 async function nextBlock(blocks: Blocks, file: string, line: number): Promise<Buffer> {
   if (blocks.isOverlong) fail("row-too-long", { file, line, megabytes: MAX_ROW_MEGABYTES }, "data");
-  const block = await blocks.next();
-  return blocks.ended && block.at(-1) !== LF ? Buffer.concat([block, Buffer.of(LF)]) : block;
+  return blocks.next();
 }
 
 function requireUtf8(bytes: Buffer, file: string, firstLine: number): void {
@@ -67,18 +66,20 @@ async function* readRows(
   [layout, firstLine]: [Layout, number],
   spec: SourceSpec,
   load: Load,
+  local?: LocalFile,
 ): AsyncGenerator<Rows> {
   let { shape } = layout;
   let knowsEscape = spec.escape !== undefined || shape.escape === BACKSLASH || shape.quote < 0;
   let line = firstLine;
   try {
     do {
+      const { offset } = blocks;
       const block = await nextBlock(blocks, file, line);
       if (!knowsEscape && block.includes(BACKSLASH)) {
         shape = { ...shape, escape: detectEscape(block, shape, blocks.ended, file) };
         knowsEscape = block.indexOf(BACKSLASH) < block.lastIndexOf(LF);
       }
-      const { rows, odd, consumed, nextLine } = scan(block, shape, line, blocks.ended, file);
+      const { rows, odd, consumed, nextLine, isInPlace } = scan(block, shape, line, blocks.ended, file);
       requireUtf8(block.subarray(0, consumed), file, line);
       for (const { line, cells, misquoted, start, end } of odd) {
         const cause = misquoted
@@ -90,6 +91,7 @@ async function* readRows(
       if (blocks.ended && consumed < block.length) fail("quote-unclosed", { file, line: nextLine }, "data");
       blocks.putBack(block.subarray(consumed));
       line = nextLine;
+      if (local && isInPlace) rows.origin = { file: local, offset };
       yield withNulls(rows, spec.nullValue);
     } while (!blocks.ended);
   } finally {
@@ -103,8 +105,9 @@ export async function readCsv(
   bytes: AsyncIterable<Uint8Array>,
   spec: SourceSpec,
   load: Load,
+  local?: LocalFile,
 ): Promise<Table | undefined> {
-  const blocks = new Blocks(bytes);
+  const blocks = new Blocks(bytes, LF);
   const start = await readStart(blocks, file, spec);
   if (!start) return undefined;
   const [{ shape, first }] = start;
@@ -112,5 +115,5 @@ export async function readCsv(
   // ADF's names for columns that have none.
   const nameAt = (index: number): string => (spec.header !== false && first.cells[index]?.trim()) || `Prop_${index}`;
   const fields = Array.from({ length: shape.width }, (_, index): Field => ({ name: nameAt(index), kind: "text" }));
-  return { fields, batches: readRows(blocks, file, start, spec, load) };
+  return { fields, batches: readRows(blocks, file, start, spec, load, local) };
 }

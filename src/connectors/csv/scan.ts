@@ -33,6 +33,8 @@ export interface Scanned {
   /** What follows is an unfinished row. */
   readonly consumed: number;
   readonly nextLine: number;
+  /** The rows are the input's own bytes. */
+  readonly isInPlace: boolean;
 }
 
 export const STANDARD: Punctuation = { delimiter: COMMA, quote: QUOTE, escape: QUOTE };
@@ -111,7 +113,7 @@ function indexInPlace(
     lines.slice(0, count),
     file,
   );
-  return { rows, odd: [], consumed, nextLine };
+  return { rows, odd: [], consumed, nextLine, isInPlace: true };
 }
 
 /** The complete rows of `input`. When it is the `last` input, that must end with a line break. */
@@ -203,7 +205,7 @@ function rewrite(input: Buffer, shape: Shape, firstLine: number, last: boolean, 
   starts[count * width] = written;
   const bytes = Buffer.from(out.subarray(0, written));
   const rows = new Rows(bytes, width, starts.slice(0, count * width + 1), lines.slice(0, count), file);
-  return { rows, odd, consumed, nextLine };
+  return { rows, odd, consumed, nextLine, isInPlace: false };
 }
 
 function cellsOf(out: Buffer, bounds: readonly number[]): Cell[] {

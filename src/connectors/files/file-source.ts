@@ -6,16 +6,28 @@ import { type LinesFile, linesFeed } from "../jsonl/lines-feed.js";
 import type { FileStore } from "../stores/file-store.js";
 import { tableFeed } from "../table/feed.js";
 import { joinTables } from "../table/join.js";
+import type { LocalFile, Table } from "../table/rows.js";
 import { isGzip, rowFormatByName } from "./format.js";
 import { gunzip } from "./gzip.js";
 import { matchFiles } from "./match.js";
-import { toUtf8 } from "./text.js";
+import { isUtf8, toUtf8 } from "./text.js";
 
 type Text = AsyncGenerator<Uint8Array>;
 
 export function fileSource(store: FileStore, spec: SourceSpec): Source {
   const connection = spec.connection.name;
   const path = spec.path ?? fail("setting-missing", { connection, setting: "from.path" });
+
+  async function localFile(name: string): Promise<LocalFile | undefined> {
+    const path = isGzip(name) ? undefined : store.localPath?.(name);
+    const before = path && (await store.stat(name));
+    if (!before) return undefined;
+    async function requireUnchanged(): Promise<void> {
+      if ((await store.stat(name))?.etag !== etag) fail("source-changed", { connection, path: name }, "transient");
+    }
+    const { size, etag } = before;
+    return { path, size, requireUnchanged };
+  }
 
   async function feedOf(load: Load, preferred: readonly Encoding[], opened: (text: Text) => Text): Promise<Feed> {
     const names = await matchFiles(store, path);
@@ -42,16 +54,16 @@ export function fileSource(store: FileStore, spec: SourceSpec): Source {
       case "tsv": {
         // An export that died before its header must not empty a table.
         const ifAllEmpty = (): never => fail("file-empty", { file: first }, "data");
-        return tableFeed(
-          await joinTables(names, (name) => readCsv(name, opened(text(name)), { ...spec, format }, load), ifAllEmpty),
-          load,
-        );
+        const local = names.length === 1 && isUtf8(spec.encoding) ? await localFile(first) : undefined;
+        const open = (name: string): Promise<Table | undefined> =>
+          readCsv(name, opened(text(name)), { ...spec, format }, load, local);
+        return tableFeed(await joinTables(names, open, ifAllEmpty), load);
       }
       case "parquet": {
         const files = names.map((name) => ({
           name,
           bytes: () => unpacked(name),
-          localPath: async () => (isGzip(name) || !(await store.stat(name)) ? undefined : store.localPath?.(name)),
+          localPath: async () => (await localFile(name))?.path,
         }));
         return (await import("../parquet/read.js")).parquetFeed(
           files,

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream, mkdirSync } from "node:fs";
+import { symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fail } from "../../model/problem.js";
@@ -24,5 +25,12 @@ export async function writeSpool(load: Load, bytes: AsyncIterable<Uint8Array>): 
   return path;
 }
 
-export const readSpool = (path: string): AsyncIterable<Buffer> =>
-  createReadStream(path, { highWaterMark: CHUNK_BYTES });
+/** A plain name for a file. DuckDB would take brackets in the file's own path for a pattern, and `a=b` for a column. */
+export async function linkIntoSpool(load: Load, file: string): Promise<string> {
+  const path = spoolPath(load);
+  await symlink(file, path);
+  return path;
+}
+
+export const readSpool = (path: string, range?: { start: number; end: number }): AsyncIterable<Buffer> =>
+  createReadStream(path, { highWaterMark: CHUNK_BYTES, ...range });

@@ -1,7 +1,7 @@
 import type iconv from "iconv-lite";
 import { fail } from "../../model/problem.js";
 
-const isUtf8 = (encoding: string): boolean => /^utf-?8( without bom)?$/i.test(encoding);
+export const isUtf8 = (encoding = "utf-8"): boolean => /^utf-?8( without bom)?$/i.test(encoding);
 
 async function converter(encoding: string): Promise<typeof iconv> {
   const { default: library } = await import("iconv-lite");

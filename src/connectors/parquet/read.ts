@@ -1,9 +1,9 @@
-import { rm, symlink } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { fail, ProblemError } from "../../model/problem.js";
 import { indexRows } from "../csv/blocks.js";
 import type { Feed, Load } from "../feed.js";
-import { readSpool, spoolPath, writeSpool } from "../files/spool.js";
+import { linkIntoSpool, readSpool, writeSpool } from "../files/spool.js";
 import { CellCounter } from "../table/count.js";
 import { tableFeed } from "../table/feed.js";
 import { columnsOf, type Field, indexOfField, isNumeric, isTime, type Kind } from "../table/field.js";
@@ -69,9 +69,7 @@ class Reader {
 
   static async open(duckDb: DuckDb, file: ParquetFile, load: Load): Promise<Reader> {
     const local = await file.localPath();
-    const path = local ? spoolPath(load) : await writeSpool(load, file.bytes());
-    // DuckDB would take brackets in the file's own path for a pattern, and `a=b` for a column.
-    if (local) await symlink(local, path);
+    const path = await (local ? linkIntoSpool(load, local) : writeSpool(load, file.bytes()));
     return new Reader(duckDb, file.name, path, load);
   }
 

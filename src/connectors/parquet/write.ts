@@ -3,32 +3,20 @@ import { fail, type Problem, problem } from "../../model/problem.js";
 import type { Load } from "../feed.js";
 import { readSpool, spoolPath, writeSpool } from "../files/spool.js";
 import { isJson } from "../json/write.js";
-import { type Field, isNumeric, isTime, type Kind, typeName } from "../table/field.js";
+import { type Field, isNumeric, isTime } from "../table/field.js";
 import { requireDistinct } from "../table/find-field.js";
 import { fitsFor } from "../table/fits.js";
 import { fitNumber } from "../table/numbers.js";
-import { quoted, type Rows, type Table } from "../table/rows.js";
-import { literal, openDuckDb } from "./duckdb.js";
+import type { Rows, Table } from "../table/rows.js";
+import { convertCsv, type Sizes, typeOf } from "./convert-csv.js";
+import { convertInPlace } from "./in-place.js";
 
 /** Parquet needs a column, and no documents give none. */
 export const NO_COLUMNS = "_no_rows";
 
-const TYPES: Partial<Record<Kind, string>> = {
-  tinyint: "smallint",
-  real: "float",
-  text: "varchar",
-  array: "varchar",
-  any: "varchar",
-};
 const MICROSECONDS = 6;
 const MAX_DIGITS = 38;
 const DEFAULT_SCALE = 18;
-const MEGABYTE = 1024 * 1024;
-const LEAST_MEGABYTES = 128;
-const ROW_GROUP_BYTES = 24 * MEGABYTE;
-/** What DuckDB holds for a value besides its bytes. */
-const CELL_OVERHEAD = 16;
-const ROW_GROUP_ROWS = 122_880;
 
 /** Spark cannot read Parquet's nanoseconds, and they end in 2262, so times finer than microseconds are text. */
 function storedAs(field: Field): Field {
@@ -41,13 +29,10 @@ function storedAs(field: Field): Field {
     : { name, kind, size, scale };
 }
 
-const typeOf = (field: Field): string =>
-  field.kind === "decimal" ? typeName(field) : (TYPES[field.kind] ?? field.kind);
-
 /** DuckDB's casts round without a word, so each value is tried here first. */
 function checkFor(field: Field, isEnforced = false): ((rows: Rows, column: number) => boolean) | undefined {
   const { kind } = field;
-  if (TYPES[kind] === "varchar" || (isEnforced && kind !== "decimal" && !isTime(kind))) return undefined;
+  if (typeOf(field) === "varchar" || (isEnforced && kind !== "decimal" && !isTime(kind))) return undefined;
   const fits = fitsFor(field, true);
   const holds = (cell: string): boolean => {
     if (isNumeric(kind)) return typeof fitNumber(cell, field) === "string";
@@ -62,32 +47,14 @@ function checkFor(field: Field, isEnforced = false): ((rows: Rows, column: numbe
   };
 }
 
-function copyStatement(
-  fields: readonly Field[],
-  input: string,
-  output: string,
-  sizes: { row: number; longestLine: number },
-): string {
-  const columns = fields.map((field, index) => `c${index}: '${field.kind === "binary" ? "varchar" : typeOf(field)}'`);
-  const values = fields.map(
-    ({ name, kind }, index) => `${kind === "binary" ? `unhex(c${index}[3:])` : `c${index}`} as ${quoted(name)}`,
-  );
-  const { longestLine } = sizes;
-  const csv = `read_csv(${literal(input)}, columns = {${columns.join(", ")}}, auto_detect = false, header = false,
-    delim = ',', quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false, compression = 'none',
-    max_line_size = ${longestLine}, buffer_size = ${4 * longestLine})`;
-  const groupRows = Math.max(1, Math.min(ROW_GROUP_ROWS, Math.floor(ROW_GROUP_BYTES / sizes.row)));
-  return `copy (select ${values.join(", ")} from ${csv}) to ${literal(output)} (format parquet, row_group_size ${groupRows})`;
-}
-
 /** A column with a value that its type cannot hold is written as text, with a warning. */
 export async function* writeParquet(table: Table, load: Load, warnings: Problem[]): AsyncGenerator<Uint8Array> {
   const fields = table.fields.length > 0 ? table.fields.map(storedAs) : [{ name: NO_COLUMNS, kind: "text" } as const];
   requireDistinct(fields.map(({ name }) => name.toLowerCase()));
   const checks = fields.map((field, column) => checkFor(field, table.fields[column]?.enforced));
-  const seen = { rows: 0, bytes: 0, largestBatch: 0 };
+  const seen: Sizes = { rows: 0, bytes: 0, largestBatch: 0 };
 
-  async function* checked(): AsyncGenerator<Uint8Array> {
+  async function* checked(): AsyncGenerator<Rows, undefined> {
     for await (const rows of table.batches) {
       for (const [column, field] of fields.entries()) {
         if (checks[column]?.(rows, column) !== false) continue;
@@ -97,30 +64,28 @@ export async function* writeParquet(table: Table, load: Load, warnings: Problem[
       seen.rows += rows.count;
       seen.bytes += rows.bytes.length;
       seen.largestBatch = Math.max(seen.largestBatch, rows.bytes.length);
-      yield rows.bytes;
+      yield rows;
     }
   }
 
-  const input = await writeSpool(load, checked());
-  const output = spoolPath(load);
-  const longestLine = Math.max(seen.largestBatch + 1, MEGABYTE);
-  // DuckDB keeps what it has read until it meets its limit, so the limit is no more than these rows need.
-  const duckDb = await openDuckDb(load, Math.ceil(LEAST_MEGABYTES + fields.length / 4 + (16 * longestLine) / MEGABYTE));
+  const batches = checked();
   try {
-    const statement = copyStatement(fields, input, output, {
-      row: (seen.bytes / seen.rows || 0) + CELL_OVERHEAD * fields.length,
-      longestLine,
-    });
-    const result = await duckDb.connection.runAndReadAll(statement).catch((error: Error) => {
-      load.signal.throwIfAborted();
-      // The rest of DuckDB's message quotes the row.
-      return fail("parquet-failed", { detail: String(error.message.split(/["\n]/)[0]) }, "unknown");
-    });
-    const written = Number(result.getRows()[0]?.[0]);
-    if (written !== seen.rows) fail("parquet-failed", { detail: `${written}/${seen.rows}` }, "unknown");
+    const { output, unconverted } = await convertInPlace(batches, fields, seen, load);
+    yield* readSpool(output ?? (await convertSpooled(unconverted, fields, seen, load)));
   } finally {
-    duckDb.close();
+    await batches.return(undefined);
   }
+}
+
+async function convertSpooled(
+  bytes: AsyncIterable<Uint8Array>,
+  fields: readonly Field[],
+  seen: Sizes,
+  load: Load,
+): Promise<string> {
+  const [input, output] = [await writeSpool(load, bytes), spoolPath(load)];
+  const written = await convertCsv({ input, output, skip: 0, fields, sizes: seen }, load);
+  if (written !== seen.rows) fail("parquet-failed", { detail: `${written}/${seen.rows}` }, "unknown");
   await rm(input);
-  yield* readSpool(output);
+  return output;
 }

@@ -12,6 +12,9 @@ export type Cell = string | null;
  * An index beside the bytes lets a value be checked or counted without being decoded.
  */
 export class Rows {
+  /** Set when these very bytes lie in a local file. */
+  origin: { readonly file: LocalFile; readonly offset: number } | undefined = undefined;
+
   constructor(
     readonly bytes: Buffer,
     readonly width: number,
@@ -65,6 +68,14 @@ export class Rows {
     }
     return kept.take();
   }
+}
+
+/** A source that a second reader can open for itself. */
+export interface LocalFile {
+  readonly path: string;
+  readonly size: number;
+  /** Fails if it has been written since before the first reader opened it. */
+  requireUnchanged(): Promise<void>;
 }
 
 /** A line of a file or, without a file, a row's number. */

@@ -16,6 +16,7 @@ export interface StoreProblems {
   "path-blocked": FilePlace;
   "file-missing": FilePlace;
   "file-changed": FilePlace;
+  "source-changed": FilePlace;
   "disk-full": FilePlace;
   "folder-denied": FilePlace & { access: Access };
 

@@ -38,6 +38,10 @@ export const storeProblems: Explainers<StoreProblems> = {
     cause: `There is no file ${path} in ${connection}.`,
     fix: "Check the path and its letter case, or rerun once the file has arrived.",
   }),
+  "source-changed": ({ connection, path }) => ({
+    cause: `${path} in ${connection} changed while it was being read. Nothing was published.`,
+    fix: "Rerun once the file is complete.",
+  }),
   "file-changed": ({ connection, path }) => ({
     cause: `Something else wrote ${path} in ${connection} during this copy. Its version was left in place.`,
     fix: "Make sure that no other job writes this path, then rerun.",

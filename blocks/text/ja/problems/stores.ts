@@ -40,6 +40,10 @@ export const storeProblems: Explainers<StoreProblems> = {
     cause: `${connection} にファイル ${path} がありません。`,
     fix: "パスと大文字・小文字を確認するか、ファイルが届いてから再実行してください。",
   }),
+  "source-changed": ({ connection, path }) => ({
+    cause: `${connection} の ${path} が読み取り中に変更されました。何も公開していません。`,
+    fix: "ファイルの書き込みが終わってから再実行してください。",
+  }),
   "file-changed": ({ connection, path }) => ({
     cause: `コピー中に別の処理が ${connection} の ${path} を書き換えました。その内容はそのまま残しています。`,
     fix: "同じパスに書き込むジョブがないことを確認してから再実行してください。",
