@@ -1,7 +1,6 @@
-// The `rowcall` program itself, on the suite's clock.
-import { systemClock } from "../../src/model/clock.js";
+// The `rowcall` program itself, with the wall clock of its parent process moved, SDKs included.
 import { SharedClock } from "./clock.js";
 
 const clock = new SharedClock(process.env.CLOCK_FILE as string);
-systemClock.now = () => clock.now();
+Date.now = () => clock.now();
 await import("../../src/main.js");

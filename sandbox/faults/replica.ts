@@ -7,7 +7,9 @@ export type Victim = "parent" | "workers" | "both";
 
 const ROOT = dirname(createRequire(import.meta.url).resolve("#package"));
 
-function signalIfThere(pid: number, signal: NodeJS.Signals | 0): boolean {
+const LOG_KEPT = 4000;
+
+function signalIfThere(pid: number, signal: NodeJS.Signals): boolean {
   try {
     return process.kill(pid, signal);
   } catch {
@@ -37,7 +39,7 @@ export class Replica {
       this.isServing = true;
     });
     this.child.stderr?.on("data", (chunk) => {
-      this.log += chunk;
+      this.log = (this.log + chunk).slice(-LOG_KEPT);
     });
     this.exited = once(this.child, "exit").then(([code]) => {
       this.isAlive = false;

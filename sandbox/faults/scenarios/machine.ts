@@ -36,7 +36,7 @@ export const machine: readonly Scenario[] = [
       rig.start();
       await comeToRest(rig);
       assert.deepEqual(await filesIn(rig, "disk"), []);
-      assert.match(rig.slack.messages().map(rig.slack.textOf).join(), /full/);
+      assert.match(rig.slack.messages().map(rig.slack.textOf).join(), /filled up/);
       assert.equal(rig.slack.messages().length, 1);
       disk.free();
       await (await rig.slack.command(`rerun users ${dayName(0)}`)).reply();

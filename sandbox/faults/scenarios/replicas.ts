@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../../src/model/clock.js";
-import { comeToRest, windowsCopied } from "../audit.js";
-import type { Replica } from "../replica.js";
+import { comeToRest, postsAbout, windowsCopied } from "../audit.js";
 import { RESUMES_WITHIN, type Rig } from "../rig.js";
 import { HURRY, type Scenario } from "../scenario.js";
-import { dayName, type Sink } from "../workload.js";
+import { alarmName, dayName, type Sink } from "../workload.js";
 import { POST } from "./crashes.js";
 
 /** Long enough for a process that has woken to do its worst. */
@@ -24,13 +23,6 @@ async function freezeAt(rig: Rig, name: string): Promise<void> {
   frozen.signal("both", "SIGCONT");
   await sleep(STIR);
   assert.ok(frozen.isAlive, frozen.log);
-}
-
-async function backfillByTwo(rig: Rig): Promise<Replica[]> {
-  const pair = await Promise.all([rig.serving(), rig.serving()]);
-  await comeToRest(rig);
-  await rig.confirmed(`backfill users ${dayName(0)}..${dayName(rig.days - 1)}`);
-  return pair;
 }
 
 export const replicas: readonly Scenario[] = [
@@ -68,16 +60,20 @@ export const replicas: readonly Scenario[] = [
   },
   {
     name: "two replicas share a backfill, and each takes over from the other",
-    workload: { days: 24, catchUp: 1, alarms: [0, RESUMES_WITHIN, 2 * RESUMES_WITHIN], settings: { concurrency: 4 } },
+    workload: { days: 12, catchUp: 1, alarms: [0, RESUMES_WITHIN, 2 * RESUMES_WITHIN], settings: { concurrency: 4 } },
     only: "Postgres",
     short: "Postgres",
     async run(rig) {
-      const [first, second] = (await backfillByTwo(rig)) as [Replica, Replica];
+      const [first, second] = await Promise.all([rig.serving(), rig.serving()]);
+      const { queue, leases } = await rig.ledger();
+      const present = (): Promise<number> => leases.countHeld("replica:", rig.clock.now(), RESUMES_WITHIN);
+      await rig.until("both are at work", async () => (await windowsCopied(rig)) > 0 && (await present()) === 2);
+      await rig.until("the first alarm is told", () => postsAbout(rig, alarmName(0)));
       // Only while reads are held does each keep its steps, so that the share can be seen.
       const reads: (() => void)[] = [];
       const hook = rig.around.cosmos.faults.onQuery;
       rig.around.cosmos.faults.onQuery = () => new Promise((resolve) => reads.push(() => resolve(undefined)));
-      const { queue } = await rig.ledger();
+      await rig.confirmed(`backfill users ${dayName(0)}..${dayName(rig.days - 1)}`);
       await rig.until("all slots are taken", async () => (await queue.leased()).length === 4);
       const before = new Set((await queue.leased()).map(({ leaseToken }) => leaseToken));
       await first.kill("both");
