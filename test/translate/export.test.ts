@@ -213,3 +213,49 @@ test("a step that is still queued at the switch fails, and its rerun goes to the
   expect(bot.factory.rootRuns("users")).toHaveLength(1);
   expect((await bot.windows("users 2019-12-01"))[0].status).toBe("succeeded");
 }, 60_000);
+
+test("the factory starts from the watermark that the native engine reached after the deployment", async () => {
+  const { connections, pipelines } = parse(ERP.replace("2024-06-01", "2024-06-05"));
+  const statements = [];
+  const script = (call) => {
+    if (call.activity.endsWith(" from")) statements.push(call.input.scripts[0].text);
+    return answering()(call);
+  };
+  const bot = await watch({ script, strictExpressions: true }, { at: "2024-06-05T00:10:00Z" });
+  await deployTo(bot, exported(stringify({ connections, pipelines }), "erp").definitions);
+  const mark = { value: "2024-06-04 23:59:59.5", ties: null, source: null, revision: 7, updatedAt: 0, setBy: null };
+  await bot.app.ledger.watermarks.save({ pipeline: "erp", name: "sales.orders", variant: "", ...mark });
+  await bot.restart({
+    connections,
+    factories: { prod: bot.factory.config },
+    pipelines: { erp: { ...pipelines.erp, factory: "prod" } },
+  });
+  await bot.settle();
+  await order(bot, "resume erp");
+  await bot.pass(60);
+  expect(statements).toEqual([expect.stringContaining("set mark = '2024-06-04 23:59:59.5', revision = 7")]);
+  expect(await bot.app.ledger.steps.of((await bot.app.ledger.windows.latest("erp", 1))[0].id)).toMatchObject(
+    Array(3).fill({ state: "succeeded" }),
+  );
+}, 60_000);
+
+test("--deploy shows its plan, and creates nothing until it is confirmed", async () => {
+  const bot = await watch({});
+  const home = project({ "rowcall.yml": USERS + stringify({ factories: { prod: bot.factory.config } }) });
+  const deployed = () => factoryNamed(bot.app, "prod").definition("triggers", "users_trigger");
+  expect((await rowcall(home.folder, "export", "users", "--deploy", "prod")).stdout).toContain("create pipeline/users");
+  expect(await deployed()).toBeUndefined();
+  expect(await rowcall(home.folder, "export", "users", "--deploy", "prod", "--yes")).toMatchObject({ code: 0 });
+  expect((await deployed()).properties.runtimeState).toBe("Stopped");
+}, 60_000);
+
+test("documents without the counted field are counted as having none", async () => {
+  const script = ({ type }) =>
+    type === "Lookup" ? { output: { value: [{ label: "JP", n: 99 }, { n: 1 }] } } : undefined;
+  const { definitions } = exported(USERS, "users");
+  const bot = await watch({ ...definitions, script });
+  await bot.ran("users", {
+    parameters: { windowStartTime: "2024-06-04T00:00:00Z", windowEndTime: "2024-06-05T00:00:00Z" },
+  });
+  expect((await bot.windows("users 2024-06-04"))[0].counts).toEqual({ JP: 99, "(none)": 1 });
+});

@@ -13,6 +13,7 @@ import {
 } from "../../sandbox/adf/samples.js";
 import { startCosmos } from "../../sandbox/cosmos/start.js";
 import { evaluateText } from "../../src/expressions/evaluate.js";
+import { runScope } from "../../src/expressions/scope.js";
 import { literal, write } from "../../src/translate/expression.js";
 import { rowcall } from "../support/cli.js";
 import { project } from "../support/project.js";
@@ -177,4 +178,15 @@ test("a metadata-driven task becomes one control-table pipeline", () => {
 test("any text is written as a template that gives that text", () => {
   const texts = fc.string({ unit: fc.constantFrom("@", "{", "}", "'", "a") });
   fc.assert(fc.property(texts, (text) => evaluateText(write(literal(text)), { now: 0, functions: {} }) === text));
+});
+
+test("a container that a run chooses must be the connection's", () => {
+  const container = expression("@pipeline().parameters.box");
+  const chosen = dataset("Csv", "DelimitedText", "Drop", { location: { ...location("a.csv"), container } });
+  const { file } = one([load()], { parameters: { box: { type: "string" } } }, { datasets: [chosen, datasets[2]] });
+  const path = file.pipelines.P.steps.Load.from.path.replace(/\$\{\w+\}/, "inbox");
+  const run = { pipeline: "P", runId: 1, window: { start: 0, end: 0 }, timezone: "UTC", ingestedAt: 0, now: 0 };
+  const pathFor = (box) => evaluateText(path, runScope({ ...run, parameters: { box } }));
+  expect(pathFor("inbox")).toBe("a.csv");
+  expect(() => pathFor("other")).toThrow("other");
 });

@@ -41,6 +41,8 @@ export const translate = {
       "Windows by instant: the column must be a timestamp. A date is taken as UTC, and rows without a time raise no finding.",
     ties: "Watermarks: without lookback, a late row that ties with the watermark is missed. They are kept in a table rowcall_watermarks, in the sink database or else the source.",
     bom: "Text files get CRLF, and every text value in a CSV is quoted.",
+    layout:
+      "A CSV is read exactly as configured: another delimiter, backslash escapes or a title row are not recognised.",
     uncounted: "A copy from a file is counted in total only. Add `count` to the entry to count by value.",
     "ingest-time": "ingestTimestamp() becomes the window's end, and an increment's file is named after its run.",
     cron: "Catching up: a schedule trigger skips the firings that it missed while stopped.",

@@ -17,7 +17,7 @@ export const exportedStep = (piece: Piece): string => propertyOf(piece, PROPERTY
 /** Each row is a count, with or without a value before or after it. Cosmos DB leaves an absent value out. */
 function counted(record: ActivityRun, isCopy: boolean): Partial<StepResult> | undefined {
   const rows = record.outcome === "succeeded" ? resultRows(record) : undefined;
-  if (isCopy) return rows && countsFrom(rows.map((row) => [at(row, "label"), at(row, "n")]));
+  if (isCopy) return rows && countsFrom(rows.map((row) => [at(row, "label") ?? null, at(row, "n")]));
   const cells = rows?.map((row) => Object.values(Object(row)) as Json[]);
   if (cells?.every(({ length }) => length === 1)) return { ...countsFrom(cells.map(([n]) => [null, n])), counts: null };
   return (

@@ -54,6 +54,7 @@ export type ExportNote =
   | "sql-times"
   | "ties"
   | "bom"
+  | "layout"
   | "uncounted"
   | "ingest-time"
   | "cron"

@@ -49,6 +49,7 @@ function textSettings(
   const encodingName = encoding ?? (reading ? undefined : "UTF-8 without BOM");
   if (!reading) context.notes.add("bom");
   if (TYPES[format] === "Json") return { encodingName };
+  if (reading) context.notes.add("layout");
   const columnDelimiter = delimiter.replace(/^(\\t|tab)$/, "\t");
   return {
     columnDelimiter,

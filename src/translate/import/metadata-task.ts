@@ -114,6 +114,14 @@ export function taskOf(outer: Context, levels: readonly PipelineDefinition[], { 
   const query = source(expressionOf(full.name, (sidesOf(full).source as JsonObject).sqlReaderQuery));
   if (!/^(null|json\(item\(\)\.CopySourceSettings\)\.sqlReaderQuery)$/i.test(query))
     refuse(full.name, "setting", "sqlReaderQuery");
+  const delta = copyIn(route, "DeltaLoad");
+  const deltaQuery = delta && write(expressionOf(delta.name, (sidesOf(delta).source as JsonObject).sqlReaderQuery));
+  // Every column of the rows between two marks, and no further condition.
+  if (
+    delta &&
+    !/^select \* from [^\n]+?\s+where\s(?:(?!\b(?:and|or)\b).)+\band\b(?:(?!\b(?:and|or)\b).)+$/is.test(`${deltaQuery}`)
+  )
+    refuse(delta.name, "setting", "sqlReaderQuery");
   const from = datasetOf(context, full.name, full.inputs?.[0]);
   if (from.file || from.store === "cosmos") refuse(from.name, "store", from.store);
 

@@ -122,7 +122,7 @@ export class Values {
     const isSecret = /^secure/i.test(type) || holdsSecret(text) || isPrivateUrl(text);
     // A parameter's value is kept in the ledger with every run, so a secret is no parameter.
     if (isSecret || (SECRET_NAME.test(name) && /^string$/i.test(type) && text !== "") || unset.includes(text))
-      return literal(variables.reference(pipeline, name));
+      return literal(variables.reference(pipeline, isSecret ? `${name} secret` : name));
     // Every native run has parameters of these names, which hold its window.
     const own = /^window(Start|End)Time$/i.test(name) ? `${name}Given` : name;
     const kind = type
