@@ -188,5 +188,5 @@ test("a container that a run chooses must be the connection's", () => {
   const run = { pipeline: "P", runId: 1, window: { start: 0, end: 0 }, timezone: "UTC", ingestedAt: 0, now: 0 };
   const pathFor = (box) => evaluateText(path, runScope({ ...run, parameters: { box } }));
   expect(pathFor("inbox")).toBe("a.csv");
-  expect(() => pathFor("other")).toThrow("other");
+  expect(() => pathFor("other")).toThrow("expression-no-property");
 });
