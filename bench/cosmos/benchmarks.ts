@@ -2,12 +2,13 @@ import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type CosmosStandIn, startCosmos } from "../../sandbox/cosmos/start.js";
-import { userDocuments } from "../../sandbox/documents.js";
-import { type Bench, check, goal, node, rowcall } from "../harness/benchmark.js";
+import { type Bench, check, goal, node, report, rowcall } from "../harness/benchmark.js";
 import { linesFingerprint } from "../harness/fingerprint.js";
 import type { Measurement } from "../harness/measure.js";
+import { memoryCeiling, memoryGoals } from "../harness/memory.js";
 import { type Contender, sideBySide } from "../harness/side-by-side.js";
 import { type Recording, Replay, record } from "./replay.js";
+import { SHAPES, USERS } from "./shapes.js";
 
 const OURS = "rowcall/2019-12-01.json.gz";
 const THEIRS = "script.json.gz";
@@ -33,12 +34,22 @@ export async function toGzip({ folder, rounds, scale }: Bench): Promise<void> {
       rounds,
     );
     await checkSameOutput(folder, ours, theirs);
-    goal("times the script's speed", theirs.seconds / ours.seconds, { atLeast: 3 });
-    goal("times its file size", statSync(join(folder, OURS)).size / statSync(join(folder, THEIRS)).size, {
-      atMost: 1.1,
-    });
-    goal("times the memory of a tenth of the documents", ours.peakMiB / small.peakMiB, { atMost: 1.25 });
+    goal("times the script's speed", theirs.seconds / ours.seconds, { atLeast: 4 });
+    memoryGoals(small, ours);
   });
+}
+
+/** One round of each. */
+export async function documentShapes({ folder, scale }: Bench): Promise<void> {
+  for (const shape of SHAPES) {
+    const run = async (cosmos: CosmosStandIn): Promise<void> => {
+      const [ours, theirs] = await sideBySide([backfillOf(folder, cosmos), scriptOf(folder, cosmos, "plain")], 1);
+      await checkSameOutput(folder, ours, theirs);
+      report("times the script's speed", theirs.seconds / ours.seconds);
+      memoryCeiling(ours);
+    };
+    await withReplay(Math.ceil(shape.count * scale), 4, run, shape);
+  }
 }
 
 export async function slowPartitions({ folder, rounds, scale }: Bench): Promise<void> {
@@ -69,10 +80,11 @@ async function withReplay(
   count: number,
   partitions: number,
   run: (cosmos: CosmosStandIn, recording: Recording) => Promise<void>,
+  { name, documents, indent } = USERS,
 ): Promise<void> {
-  const recording = record(userDocuments({ start: Date.UTC(2019, 11, 1), count }), count);
+  const recording = record(documents(count), indent);
   const size = Math.round((recording.offsets.at(-1) as number) / count);
-  console.log(`  ${count.toLocaleString("en")} documents of ${size} bytes in ${partitions} partitions`);
+  console.log(`  ${name}: ${count.toLocaleString("en")} documents of ${size} bytes in ${partitions} partitions`);
   const cosmos = await startCosmos();
   cosmos.set("app", "users", new Replay(recording, partitions));
   await run(cosmos, recording).finally(cosmos.stop);
@@ -111,4 +123,5 @@ async function checkSameOutput(folder: string, ours: Measurement, theirs: Measur
   const [ourLines, theirLines] = await Promise.all([OURS, THEIRS].map((name) => linesFingerprint(join(folder, name))));
   const sameCounts = isDeepStrictEqual(JSON.parse(ours.stdout).windows[0].counts, JSON.parse(theirs.stdout));
   check(`the same lines and counts (${ourLines})`, ourLines === theirLines && sameCounts);
+  goal("times its file size", statSync(join(folder, OURS)).size / statSync(join(folder, THEIRS)).size, { atMost: 1.1 });
 }

@@ -9,12 +9,13 @@ export interface Recording {
   readonly offsets: readonly number[];
 }
 
-export function record(documents: Iterable<object>, count: number): Recording {
-  const bytes = Buffer.allocUnsafe(count * 1024);
+export function record(documents: Iterable<object>, indent?: number): Recording {
+  // Only the part that is written takes memory.
+  const bytes = Buffer.allocUnsafe(2 ** 31 - 1);
   const offsets = [0];
   let end = 0;
   for (const document of documents) {
-    end += bytes.write(`${JSON.stringify(document)},`, end);
+    end += bytes.write(`${JSON.stringify(document, null, indent)},`, end);
     offsets.push(end);
   }
   return { bytes, offsets };

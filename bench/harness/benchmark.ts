@@ -25,6 +25,11 @@ export function check(claim: string, holds: boolean): void {
   if (!holds) process.exitCode = 1;
 }
 
+/** Prints a figure that has no goal. */
+export function report(name: string, value: number): void {
+  console.log(`         ${name}: ${value.toFixed(2)}`);
+}
+
 export function goal(name: string, value: number, { atLeast, atMost }: { atLeast?: number; atMost?: number }): void {
   const bounds = [atLeast !== undefined && `at least ${atLeast}`, atMost !== undefined && `at most ${atMost}`].filter(
     Boolean,

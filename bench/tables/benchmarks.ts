@@ -1,49 +1,22 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { startPostgres } from "../../sandbox/postgres.js";
-import { type Bench, check, goal, node, rowcall } from "../harness/benchmark.js";
+import { type Bench, check, goal, node } from "../harness/benchmark.js";
 import { linesFingerprint } from "../harness/fingerprint.js";
-import type { Measurement } from "../harness/measure.js";
+import { memoryGoals } from "../harness/memory.js";
 import { type Contender, sideBySide } from "../harness/side-by-side.js";
+import {
+  BARE_DUCKDB,
+  checkSameParquet,
+  checkSameTables,
+  dumpJson,
+  freshTable,
+  loadCsv,
+  output,
+  psql,
+  runOf,
+  withPostgres,
+} from "./contenders.js";
 import { ORDER_COLUMNS, writeOrders } from "./orders.js";
-
-const BARE_DUCKDB = new URL("./bare-duckdb.js", import.meta.url);
-
-const output = ([program, ...args]: readonly string[]): string =>
-  execFileSync(String(program), args, { encoding: "utf8" });
-const psql = (url: string, command: string): string[] => ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", url, "-c", command];
-const loadCsv = (url: string, table: string, file: string): string[] =>
-  psql(url, `\\copy ${table} from '${file}' csv header`);
-const dumpJson = (url: string, table: string, file: string): string =>
-  `psql -XqAt -v FETCH_COUNT=10000 ${url} -c "select row_to_json(t) from ${table} t" | gzip > ${file}`;
-
-async function withPostgres(run: (url: string) => Promise<void>): Promise<void> {
-  const cluster = await startPostgres();
-  await run(await cluster.createDatabase()).finally(cluster.stop);
-}
-
-/** Runs one pipeline, counting by country, with a fresh state and output folder each round. */
-function runOf(folder: string, name: string, pipeline: object, url?: string, prepare?: () => unknown): Contender {
-  const config = join(folder, `${name.replace(/\W/g, "")}.yml`);
-  const connections = {
-    in: { type: "local", root: "." },
-    out: { type: "local", root: "out" },
-    ...(url && { db: { type: "postgres", url } }),
-  };
-  writeFileSync(
-    config,
-    JSON.stringify({ state: "out/state.db", connections, pipelines: { orders: { countBy: "country", ...pipeline } } }),
-  );
-  return {
-    name: `rowcall run, ${name}`,
-    command: rowcall("run", "orders", "--yes", "--json", "--config", config),
-    prepare() {
-      rmSync(join(folder, "out"), { recursive: true, force: true });
-      return prepare?.();
-    },
-  };
-}
 
 /** Writes a tenth of the rows and all of them, and gives a contender for each. */
 async function atTwoSizes(
@@ -57,20 +30,9 @@ async function atTwoSizes(
   return [make("tenth", label(count / 10)), make("orders", label(count))];
 }
 
-function memoryGoals(small: Measurement, large: Measurement): void {
-  goal("times the memory of a tenth of the rows", large.peakMiB / small.peakMiB, { atMost: 1.2 });
-  goal("peak MB", large.peakMiB * 1.048576, { atMost: 600 });
-}
-
 export function csvToPostgres({ folder, rounds, scale }: Bench): Promise<void> {
   return withPostgres(async (url) => {
-    const fresh = (table: string) => (): string =>
-      output(
-        psql(
-          url,
-          `set client_min_messages = warning; drop table if exists ${table}; create table ${table} (${ORDER_COLUMNS}); checkpoint`,
-        ),
-      );
+    const fresh = (table: string): (() => string) => freshTable(url, table, ORDER_COLUMNS);
     const sizes = await atTwoSizes(folder, 3_000_000 * scale, (name, label) => {
       const load = {
         from: { connection: "in", path: `${name}.csv` },
@@ -103,10 +65,7 @@ export function csvToPostgres({ folder, rounds, scale }: Bench): Promise<void> {
       [{ name: "pgloader (one round)", command: pgloader, prepare: fresh("loaded") }],
       1,
     );
-    const prints = ["orders", "plain", "loaded"].map((table) =>
-      output(psql(url, `select count(*), sum(hashtext(t::text)) from ${table} t`)).trim(),
-    );
-    check(`the same rows (${prints[0]})`, new Set(prints).size === 1);
+    checkSameTables(url, ["orders", "plain", "loaded"]);
     goal("times psql's time", ours.seconds / limit.seconds, { atMost: 1.5 });
     goal("times pgloader's speed", theirs.seconds / ours.seconds, { atLeast: 10 });
     memoryGoals(small, ours);
@@ -147,8 +106,7 @@ export async function csvToParquet({ folder, rounds, scale }: Bench): Promise<vo
     [...sizes, { name: "bare DuckDB", command: node(BARE_DUCKDB, join(folder, "orders.csv"), file) }],
     rounds,
   );
-  const prints = [file, join(folder, "out/orders.parquet")].map((path) => output(node(BARE_DUCKDB, path)).trim());
-  check(`the same rows (${prints[0]})`, prints[0] === prints[1]);
+  checkSameParquet([file, join(folder, "out/orders.parquet")]);
   goal("times DuckDB's time", ours.seconds / limit.seconds, { atMost: 1.5 });
   memoryGoals(small, ours);
 }
