@@ -4,7 +4,10 @@ set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 server=
-trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
+trap '[ -z "$server" ] || { kill "$server"; wait "$server"; } || true; rm -rf "$scratch"' EXIT
+
+# Where SQLite has to be compiled, optimising it takes most of the time.
+export CFLAGS=-O0 CXXFLAGS=-O0
 
 fail() {
   echo "Install: $*" >&2

@@ -6,7 +6,7 @@ import { join } from "node:path";
 const [folder = "", url = ""] = process.argv.slice(2);
 
 const IMPORT =
-  /(?:^(?:import|export)\b[^;"]*? from |^import |\bimport\(|\brequire\(|meta\.url\)\()["`]([^."`#][^"`]*)["`]/gm;
+  /(?:^(?:import|export)\b[^;"]*? from |^import |\bimport\(|\brequire(?:\.resolve)?\(|meta\.url\)\()["`]([^."`#][^"`]*)["`]/gm;
 const STAND_INS = ["azurite", "@vercel/cosmosdb-server", "@zeit/cosmosdb-query"];
 
 const packageOf = (specifier: string): string => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");

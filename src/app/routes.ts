@@ -5,6 +5,8 @@ import type { Upkeep } from "./upkeep.js";
 /** Gives false for a request that is not its own. */
 export type Routes = (request: IncomingMessage, response: ServerResponse) => boolean;
 
+const MAX_BODY = 4 * 1024 * 1024;
+
 type Page = readonly [status: number, type: string, body: string];
 
 export function routesOf({ health, metrics }: Upkeep, bot: Bot | undefined): Routes {
@@ -18,7 +20,9 @@ export function routesOf({ health, metrics }: Upkeep, bot: Bot | undefined): Rou
   return (request, response) => {
     const path = request.url?.split("?")[0];
     if (path === "/slack/events" && request.method === "POST" && bot?.onRequest) {
-      bot.onRequest(request, response);
+      // Bolt stops at the same size, but only once it has read that much.
+      if (Number(request.headers["content-length"]) > MAX_BODY) response.writeHead(413, { connection: "close" }).end();
+      else bot.onRequest(request, response);
       return true;
     }
     const page = pages.get(path);

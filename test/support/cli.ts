@@ -6,8 +6,8 @@ import { onTestFinished } from "vitest";
 const MAIN = fileURLToPath(new URL("../../dist/src/main.js", import.meta.url));
 
 /** Starts the real command line. It is killed when the test ends, if it is still running. */
-export function spawnRowcall(folder, args, env = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], {
+export function spawnRowcall(folder, args, env = {}, main = MAIN) {
+  const child = spawn(process.execPath, [main, ...args], {
     cwd: folder,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],

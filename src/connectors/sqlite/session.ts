@@ -178,7 +178,9 @@ export class SqliteSession implements Session {
   }
 
   private failure(error: unknown): Error {
-    return databaseError(this.name, faultOf(codeOf(error), CODES), (error as Error).message);
+    // Names come bare or in double quotes. What is in single quotes is a value.
+    const message = (error as Error).message.replace(/(?<!\w)'.*'/s, "'…'");
+    return databaseError(this.name, faultOf(codeOf(error), CODES), message);
   }
 
   /** An expression has no declared type, so its values are asked for theirs. */

@@ -1,0 +1,109 @@
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import Sqlite from "better-sqlite3";
+import { serveOnLoopback } from "../sandbox/serve-on-loopback.js";
+import { App } from "../src/app/app.js";
+import { serve } from "../src/app/serve.js";
+import { loadConfig } from "../src/config/load.js";
+import { DAY, MINUTE, toIso } from "../src/model/clock.js";
+import { type Benchmark, check, goal } from "./harness/benchmark.js";
+
+const START = Date.UTC(2025, 0, 1);
+const DAYS = 30;
+/** By then the shortest retention has been at work for two days. */
+const SETTLED = 10;
+const DETAIL = ["attempts", "outbox", "findings", "incidents", "requests", "audit", "marks"];
+const ACTOR = { id: "shell:bench", via: "shell", isMember: true, groups: [] } as const;
+const MIB = 2 ** 20;
+
+interface Sample {
+  readonly heap: number;
+  readonly rss: number;
+  readonly file: number;
+  readonly wal: number;
+  readonly windows: number;
+  readonly succeeded: number;
+  readonly detailRows: number;
+}
+
+function configOf(pipelines: number, webhookUrl: string): object {
+  const entry = (index: number): [string, object] => {
+    const from = { connection: "disk", path: index % 100 === 0 ? "flaky.jsonl" : "steady.jsonl", windowBy: "at" };
+    const to = { connection: "disk", path: `out/${index}/@{window('yyyy-MM-dd')}.jsonl` };
+    return [
+      `p${index}`,
+      { schedule: { every: "1d", start: "2025-01-01" }, countBy: "country", steps: { copy: { from, to } } },
+    ];
+  };
+  return {
+    state: "state.db",
+    http: { port: 0 },
+    slack: { webhookUrl },
+    digest: { at: "00:05" },
+    retention: { detail: "7d", audit: "7d" },
+    connections: { disk: { type: "local", root: "." } },
+    pipelines: Object.fromEntries(Array.from({ length: pipelines }, (_, index) => entry(index))),
+  };
+}
+
+function sample(state: string, collect: () => void): Sample {
+  const database = new Sqlite(state, { readonly: true });
+  const count = (from: string): number => database.prepare(`select count(*) from ${from}`).pluck().get() as number;
+  const [windows, succeeded] = [count("windows"), count("windows where status = 'succeeded'")];
+  const detailRows = DETAIL.reduce((total, table) => total + count(table), 0);
+  const file = (database.pragma("page_count", { simple: true }) as number) * 4096;
+  database.close();
+  collect();
+  const { heapUsed: heap, rss } = process.memoryUsage();
+  return { heap, rss, file, wal: statSync(`${state}-wal`).size, windows, succeeded, detailRows };
+}
+
+/** A server with 500 daily copies, each announced. Every day five of them fail, alert and are rerun. */
+export const month: Benchmark = async ({ folder, scale }) => {
+  setFlagsFromString("--expose-gc");
+  const collect: () => void = runInNewContext("gc");
+  const pipelines = Math.ceil(500 * scale);
+  const slack = await serveOnLoopback(
+    async (request, response) => void request.resume().on("end", () => response.end("ok")),
+  );
+  const file = join(folder, "rowcall.yml");
+  writeFileSync(file, JSON.stringify(configOf(pipelines, slack.origin)));
+  let now = START;
+  const log = { info() {}, warn() {}, error: console.error };
+  const app = await App.open({ config: loadConfig({ file }), clock: { now: () => now }, log });
+  const { service, upkeep, stop } = await serve(app);
+
+  const samples: Sample[] = [];
+  for (let day = 1; day <= DAYS; day++) {
+    const at = toIso(START + (day - 0.5) * DAY);
+    const rows = ["JP", "JP", "US", "DE"].map((country) => `${JSON.stringify({ country, at })}\n`).join("");
+    writeFileSync(join(folder, "steady.jsonl"), rows);
+    writeFileSync(join(folder, "flaky.jsonl"), "{\n");
+    now = START + day * DAY + 10 * MINUTE;
+    await service.settle();
+    writeFileSync(join(folder, "flaky.jsonl"), rows);
+    now += 10 * MINUTE;
+    await app.dispatcher.dispatch({ words: ["rerun"], actor: ACTOR, answer: "yes" });
+    await service.settle();
+    await upkeep.settle();
+    const taken = sample(app.config.state, collect);
+    samples[day] = taken;
+    const sizes = (["heap", "rss", "file", "wal"] as const).map((key) => `${key} ${(taken[key] / MIB).toFixed(1)}`);
+    if (day % 5 === 0) console.log(`  day ${day}: ${sizes.join(", ")} MiB; ${taken.detailRows} rows of detail`);
+  }
+  const began = performance.now();
+  await upkeep.metrics.scrape();
+  console.log(`  a scrape of /metrics: ${(performance.now() - began).toFixed(0)} ms`);
+  await stop(0);
+  await Promise.all([app.close(), slack.stop()]);
+
+  const [early, last] = [samples[SETTLED], samples[DAYS]] as [Sample, Sample];
+  check(`all ${pipelines * DAYS} windows succeeded`, last.succeeded === pipelines * DAYS);
+  goal(`heap on day ${DAYS} over day ${SETTLED}`, last.heap / early.heap, { atMost: 1.1 });
+  goal(`rows of detail on day ${DAYS} over day ${SETTLED}`, last.detailRows / early.detailRows, { atMost: 1.05 });
+  console.log(
+    `  the state grows by ${Math.round((last.file - early.file) / (last.windows - early.windows))} bytes a window`,
+  );
+};

@@ -1,0 +1,100 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { Kysely, sql } from "kysely";
+import pg from "pg";
+import { describe, expect, test } from "vitest";
+import { checksumOf } from "../../scripts/migration-checksum.js";
+import { isPostgres, openBackend } from "../../src/ledger/dialect.js";
+import { Ledger } from "../../src/ledger/ledger.js";
+import { FORMAT_VERSION } from "../../src/ledger/migrate.js";
+import { sqlite } from "../steps/support.js";
+import { startBot } from "../support/bot.js";
+import { rowcall } from "../support/cli.js";
+import { ledgers } from "../support/ledgers.js";
+
+const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1);
+const kept = (version, name) => readFileSync(new URL(`formats/${version}/${name}`, import.meta.url), "utf8");
+const about = (version) => JSON.parse(kept(version, "about.json"));
+
+async function execute(state, statements) {
+  if (!isPostgres(state)) return sqlite(state, statements);
+  const client = new pg.Client(state);
+  await client.connect();
+  await client.query(statements).finally(() => client.end());
+}
+
+async function contentsOf(state) {
+  const db = new Kysely({ dialect: (await openBackend(state)).dialect });
+  const contents = {};
+  for (const { name } of await db.introspection.getTables())
+    contents[name] = (await sql`select * from ${sql.table(name)} order by 1`.execute(db)).rows;
+  await db.destroy();
+  return contents;
+}
+
+function botOn(state, version) {
+  const { config, data, now } = about(version);
+  const files = { "a.jsonl": data, "b.jsonl": data };
+  return startBot({ config: { ...config, state }, files, at: new Date(now).toISOString() });
+}
+
+async function expectToCarryOn(bot, version) {
+  await bot.settle();
+  expect(await bot.windows("users 2019-12")).toMatchObject(about(version).windows);
+  expect(await bot.say("audit")).toContain("mute users 1h");
+  await bot.say("rerun users");
+  await bot.settle();
+  expect((await bot.windows("users 2019-12")).map(({ status }) => status)).toEqual(["succeeded", "succeeded"]);
+  expect([bot.list("a"), bot.list("b")]).toEqual([[], ["2019-12-02.json.gz"]]);
+  expect(await bot.app.ledger.incidents.open()).toEqual([]);
+  expect(bot.logged).toEqual([]);
+}
+
+test.each(VERSIONS)("the migrations that lead to format %i are as they were released", (version) => {
+  expect(checksumOf(version), "Add a migration instead: see docs/operations.md").toBe(about(version).checksum);
+});
+
+describe.each(ledgers())("on %s", (name, newState) => {
+  async function keptState(version) {
+    const state = await newState();
+    await execute(state, kept(version, `${name.toLowerCase()}.sql`));
+    return state;
+  }
+
+  test.each(VERSIONS)("format %i opens with every row, and work goes on from it", async (version) => {
+    const state = await keptState(version);
+    const { format: _, ...before } = await contentsOf(state);
+    const bot = await botOn(state, version);
+    expect(await contentsOf(state)).toMatchObject(before);
+    await expectToCarryOn(bot, version);
+  });
+
+  test("a newer format is refused and left as it is", async () => {
+    const state = await keptState(FORMAT_VERSION);
+    await execute(state, `insert into format values (${FORMAT_VERSION + 1})`);
+    const before = await contentsOf(state);
+    await expect(Ledger.open(state)).rejects.toMatchObject({ problem: { code: "state-too-new" } });
+    expect(await contentsOf(state)).toEqual(before);
+  });
+
+  test("a backup made while Rowcall runs is restored whole, and work goes on from it", async () => {
+    const [state, restored] = [await keptState(FORMAT_VERSION), await newState()];
+    const running = await botOn(state, FORMAT_VERSION);
+    await running.say("ack users");
+    if (isPostgres(state)) {
+      execFileSync("pg_dump", ["--format=custom", `--file=${running.path("state.dump")}`, state]);
+      execFileSync("pg_restore", [
+        "--no-owner",
+        "--single-transaction",
+        `--dbname=${restored}`,
+        running.path("state.dump"),
+      ]);
+    } else {
+      expect((await rowcall(running.folder, "backup", restored)).code).toBe(0);
+      expect(statSync(restored).mode & 0o777).toBe(0o600);
+      expect((await rowcall(running.folder, "backup", restored)).stderr).toContain("already exists");
+    }
+    expect(await contentsOf(restored)).toEqual(await contentsOf(state));
+    await expectToCarryOn(await botOn(restored, FORMAT_VERSION), FORMAT_VERSION);
+  });
+});
