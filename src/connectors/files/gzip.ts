@@ -9,21 +9,39 @@ const deflate = promisify(deflateRaw);
 
 const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
 const LAST_BLOCK = [3, 0];
-const LEVEL = 3;
-/** Large enough that starting each piece with an empty history costs under 1% in size. */
-const PIECE_BYTES = 2 ** 19;
+/** Large enough that starting each piece with an empty history costs under 0.5% in size. */
+const PIECE_BYTES = 2 ** 20;
+const SAMPLE_BYTES = 2 ** 18;
+const USUAL_LEVEL = 6;
+/** How much larger than at the usual level a file may be, to be written sooner. */
+const MOST_GROWTH = 1.09;
 /** The size of Node's thread pool. */
 const PIECES_AT_ONCE = 4;
+
+function deflatePiece(piece: Uint8Array, level: number): Promise<Buffer> {
+  const chunkSize = Math.max(piece.length >> 2, constants.Z_DEFAULT_CHUNK);
+  // A sync flush ends on a byte boundary without ending the stream, so the pieces can be joined.
+  return deflate(piece, { level, memLevel: constants.Z_MAX_MEMLEVEL, finishFlush: constants.Z_SYNC_FLUSH, chunkSize });
+}
+
+/** What a level costs in size depends on the data, so the start of a long file is tried at each. */
+async function fastestLevel(first: Uint8Array): Promise<number> {
+  if (first.length < PIECE_BYTES) return USUAL_LEVEL;
+  const sample = first.subarray(0, SAMPLE_BYTES);
+  const tries = await Promise.all(Array.from({ length: USUAL_LEVEL }, (_, index) => deflatePiece(sample, index + 1)));
+  const limit = MOST_GROWTH * (tries.at(-1) as Buffer).length;
+  return tries.findIndex(({ length }) => length <= limit) + 1;
+}
 
 /** Compresses on several threads into one gzip member: some readers silently stop after the first. */
 export async function* gzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const running: Promise<Buffer>[] = [Promise.resolve(HEADER)];
+  let level: number | undefined;
   let checksum = 0;
   let length = 0;
   for await (const piece of inPieces(chunks, PIECE_BYTES)) {
-    // A sync flush ends on a byte boundary without ending the stream, so the pieces can be joined.
-    const chunkSize = Math.max(piece.length >> 2, constants.Z_DEFAULT_CHUNK);
-    running.push(deflate(piece, { level: LEVEL, finishFlush: constants.Z_SYNC_FLUSH, chunkSize }));
+    level ??= await fastestLevel(piece);
+    running.push(deflatePiece(piece, level));
     checksum = crc32(piece, checksum);
     length += piece.length;
     if (running.length > PIECES_AT_ONCE) yield await (running.shift() as Promise<Buffer>);

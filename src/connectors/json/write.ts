@@ -1,8 +1,12 @@
+import { ByteWriter } from "../table/byte-writer.js";
 import { type Field, isNumeric } from "../table/field.js";
-import { LF, type Table } from "../table/rows.js";
+import { decodeCell, LF, QUOTE, type Table } from "../table/rows.js";
 import { strictIso } from "../table/time-text.js";
 
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+const NULL = Buffer.from("null");
+const BACKSLASH = 0x5c;
+const CHUNK_BYTES = 2 ** 20;
 
 export function isJson(text: string): boolean {
   try {
@@ -13,9 +17,12 @@ export function isJson(text: string): boolean {
   }
 }
 
+type Writer = (cell: string) => string;
+
+const asString: Writer = (cell) => JSON.stringify(cell);
+
 /** What is not of its column's type, such as NaN or text in a SQLite number, is written as a string. */
-function writerFor({ kind, enforced }: Field): (cell: string) => string {
-  const asString = (cell: string): string => JSON.stringify(cell);
+function writerFor({ kind, enforced }: Field): Writer {
   if (isNumeric(kind)) return (cell) => (NUMBER.test(cell) ? cell : asString(cell));
   if (kind === "boolean") return (cell) => (cell === "true" || cell === "false" ? cell : asString(cell));
   if (kind === "json") return (cell) => (enforced || isJson(cell) ? cell.replace(/[\r\n]/g, " ") : asString(cell));
@@ -35,18 +42,41 @@ function skeleton(columns: readonly { path: readonly string[]; index: number }[]
   return ["{", ...members, "}"];
 }
 
+/** Whether a cell's bytes are a JSON string once they are quoted. */
+function needsNoEscape(bytes: Buffer, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at] as number;
+    if (byte < 0x20 || byte === QUOTE || byte === BACKSLASH) return false;
+  }
+  return true;
+}
+
 export async function* writeLines({ fields, batches }: Table): AsyncGenerator<Uint8Array> {
-  const parts = [...skeleton(fields.map((field, index) => ({ path: field.path ?? [field.name], index }))), "\n"];
+  const layout = [...skeleton(fields.map((field, index) => ({ path: field.path ?? [field.name], index }))), "\n"];
+  const parts = layout.map((part) => (typeof part === "string" ? Buffer.from(part) : part));
   const writers = fields.map(writerFor);
+  const out = new ByteWriter();
   for await (const rows of batches) {
-    let text = "";
+    const { bytes } = rows;
     for (let row = 0; row < rows.count; row++) {
       for (const part of parts) {
-        const cell = typeof part === "string" ? part : rows.cell(row, part);
-        text += typeof part === "string" || cell === null ? cell : writers[part]?.(cell);
+        if (typeof part !== "number") {
+          out.copy(part, 0, part.length);
+          continue;
+        }
+        const start = rows.start(row, part);
+        const end = rows.end(row, part);
+        const write = writers[part] as Writer;
+        if (start === end) out.copy(NULL, 0, NULL.length);
+        else if (write === asString && needsNoEscape(bytes, start, end)) {
+          out.put(QUOTE);
+          out.copy(bytes, start, end);
+          out.put(QUOTE);
+        } else out.write(write(decodeCell(bytes, start, end) as string));
       }
+      if (out.size >= CHUNK_BYTES) yield out.take();
     }
-    yield Buffer.from(text);
+    yield out.take();
   }
 }
 

@@ -1,3 +1,4 @@
+import { ByteWriter } from "./byte-writer.js";
 import type { Field } from "./field.js";
 
 export const QUOTE = 0x22;
@@ -102,8 +103,7 @@ const NEEDS_QUOTES = /^$|[",\r\n]|^\\\.$/;
 const BATCH_BYTES = 256 * 1024;
 
 export class RowsBuilder {
-  private bytes = Buffer.allocUnsafe(4096);
-  private size = 0;
+  private readonly out = new ByteWriter();
   private starts: number[] = [];
   private lines: number[] = [];
 
@@ -113,30 +113,26 @@ export class RowsBuilder {
   ) {}
 
   get isFull(): boolean {
-    return this.size >= BATCH_BYTES;
+    return this.out.size >= BATCH_BYTES;
   }
 
   add(cell: Cell): void {
-    const text = cell === null ? "" : NEEDS_QUOTES.test(cell) ? quoted(cell) : cell;
-    this.beginCell(text.length * 3);
-    this.size += this.bytes.write(text, this.size);
-    this.bytes[this.size++] = COMMA;
+    this.starts.push(this.out.size);
+    if (cell !== null) this.out.write(NEEDS_QUOTES.test(cell) ? quoted(cell) : cell);
+    this.out.put(COMMA);
   }
 
   copy(from: Rows, row: number, column: number): void {
-    const end = from.end(row, column);
-    let at = from.start(row, column);
-    this.beginCell(end - at);
-    const { bytes } = this;
-    let { size } = this;
-    // Cells are short, and for them a loop is several times as fast as Buffer.copy.
-    while (at < end) bytes[size++] = from.bytes[at++] as number;
-    bytes[size] = COMMA;
-    this.size = size + 1;
+    this.starts.push(this.out.size);
+    this.out.copy(from.bytes, from.start(row, column), from.end(row, column));
+    this.out.put(COMMA);
   }
 
   endRow(line: number): void {
-    this.bytes[this.size - 1] = LF;
+    if (this.width > 0) {
+      this.out.size--;
+      this.out.put(LF);
+    }
     this.lines.push(line);
   }
 
@@ -147,18 +143,10 @@ export class RowsBuilder {
 
   /** Gives the rows so far, and starts again. */
   take(): Rows {
-    this.starts.push(this.size);
-    const bytes = Buffer.from(this.bytes.subarray(0, this.size));
-    const rows = new Rows(bytes, this.width, new Int32Array(this.starts), new Float64Array(this.lines), this.file);
-    [this.size, this.starts, this.lines] = [0, [], []];
+    this.starts.push(this.out.size);
+    const starts = new Int32Array(this.starts);
+    const rows = new Rows(this.out.take(), this.width, starts, new Float64Array(this.lines), this.file);
+    [this.starts, this.lines] = [[], []];
     return rows;
-  }
-
-  private beginCell(room: number): void {
-    this.starts.push(this.size);
-    if (this.size + room < this.bytes.length) return;
-    const larger = Buffer.allocUnsafe(2 * (this.size + room + 1));
-    this.bytes.copy(larger, 0, 0, this.size);
-    this.bytes = larger;
   }
 }

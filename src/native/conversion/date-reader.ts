@@ -35,7 +35,7 @@ export class DateReader {
   /** False under a format such as `yyyy-dd-MM`. */
   readonly takesIso: boolean;
   private readonly pattern: RegExp | undefined;
-  private readonly given: Order | undefined;
+  readonly given: Order | undefined;
   private readonly seen = new Set<Order>();
 
   constructor(format?: string, culture?: string) {

@@ -12,7 +12,10 @@ export async function* documentsOf(feed: Feed): AsyncGenerator<Document[]> {
   let number = 0;
   for await (const chunk of feed.bytes) {
     const lines = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString().split("\n").slice(0, -1);
-    yield lines.map((text, index) => ({ text, ...(feed.placeOf?.(index) ?? { line: ++number }) }));
+    yield lines.map((text, index) => {
+      const place = feed.placeOf?.(index);
+      return { file: place?.file, line: place?.line ?? ++number, text };
+    });
   }
 }
 

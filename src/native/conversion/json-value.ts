@@ -1,3 +1,12 @@
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  QUOTE,
+} from "../../connectors/jsonl/json-tokens.js";
 import { foldName } from "../../connectors/table/field.js";
 
 const BACKSLASH = 0x5c;
@@ -47,14 +56,14 @@ export class JsonValue {
     let start = 1;
     let name = "";
     for (let at = 1; at < text.length; at++) {
-      const sign = text[at];
-      if (sign === '"') at = endOfString(text, at) - 1;
-      else if (sign === "{" || sign === "[") depth++;
-      else if (depth > 0) depth -= Number(sign === "}" || sign === "]");
-      else if (sign === ":" || sign === "," || at === text.length - 1) {
+      const sign = text.charCodeAt(at);
+      if (sign === QUOTE) at = endOfString(text, at) - 1;
+      else if (sign === OPEN_OBJECT || sign === OPEN_ARRAY) depth++;
+      else if (depth > 0) depth -= Number(sign === CLOSE_OBJECT || sign === CLOSE_ARRAY);
+      else if (sign === COLON || sign === COMMA || at === text.length - 1) {
         const piece = text.slice(start, at).trim();
         start = at + 1;
-        if (sign === ":") name = stringOf(piece);
+        if (sign === COLON) name = stringOf(piece);
         else if (piece) parts.set(isArray ? parts.size : name, new JsonValue(piece));
       }
     }

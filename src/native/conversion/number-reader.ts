@@ -21,7 +21,7 @@ export class NumberReader {
   private readonly seen = new Set<Mark>();
 
   constructor(
-    private readonly given: Mark | undefined,
+    readonly given: Mark | undefined,
     private readonly isWhole: boolean,
   ) {}
 

@@ -46,13 +46,13 @@ export function asTime(written: WrittenTime, { kind, scale = Infinity }: Field, 
   const { date, time = "00:00:00", fraction, offset } = written;
   const hasMore = (digits: number): boolean => /[1-9]/.test(fraction.slice(digits));
   if (kind === "date") return time === "00:00:00" && !hasMore(0) ? date : { fault: "losesDigits", rounded: date };
-  const instant = secondOf(written, { dates: zone, times: zone });
+  const instant = (): number => secondOf(written, { dates: zone, times: zone });
   const local =
     kind === "timestamp" && offset !== undefined
-      ? wallText(toWall(instant, zone)).replace("T", " ")
+      ? wallText(toWall(instant(), zone)).replace("T", " ")
       : `${date} ${time}`;
   const digits = fraction.slice(0, scale);
-  const suffix = kind === "timestamptz" ? offsetText(wallOf(written) - instant) : "";
+  const suffix = kind === "timestamptz" ? offsetText(wallOf(written) - instant()) : "";
   const text = `${kind === "time" ? time : local}${digits && `.${digits}`}${suffix}`;
   return hasMore(scale) ? { fault: "losesDigits", rounded: text } : text;
 }

@@ -16,3 +16,11 @@ test("a file that is cut short, or is not gzip, is refused", async () => {
     expect((await problemFrom(bytesOf(gunzip(chunksOf(bytes), "a.gz")))).code).toBe("gzip-invalid");
   }
 });
+
+test.each([
+  ["short lines", (id) => `{"id":"${id}","at":"${new Date((id * 7919 ** 2) % 8.64e7).toISOString()}"}\n`],
+  ["repeated text", (id) => `${"the same words again ".repeat(id % 7)}${id % 1000}\n`],
+])("a long file of %s is at most 10 percent larger than gzip's own", async (_, line) => {
+  const text = Buffer.from(Array.from({ length: 60_000 }, (_, id) => line(id)).join(""));
+  expect((await bytesOf(gzip(chunksOf(text)))).length).toBeLessThan(1.1 * gzipSync(text).length);
+});
