@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { Pacer } from "../commands/pacer.js";
 import type { Engines } from "../commands/requests.js";
 import type { Work } from "../model/engine.js";
@@ -9,6 +10,9 @@ import type { Sender } from "../slack/outbox/sender.js";
 import { AlarmClock } from "./alarm-clock.js";
 import type { App } from "./app.js";
 import { Loop } from "./loop.js";
+
+/** A quick window is then reviewed once, when it has ended, and not also while it runs. */
+const GATHER_MS = 50;
 
 export interface ServiceOptions {
   /** Without one, messages stay in the outbox for whichever process has one. */
@@ -58,6 +62,7 @@ export class Service {
       async () => {
         const busy = await this.review.tick(clock.now());
         if (busy) sending?.wake();
+        if (busy && !this.review.isBehind) await delay(GATHER_MS);
         return busy;
       },
       log,

@@ -132,9 +132,18 @@ export async function adjust(
 /** Windows may have run since they were named, so each is looked up again. */
 async function refreshed({ store }: Deal, order: Order): Promise<Order> {
   if (!("windows" in order)) return order;
-  const windows = [];
-  for (const window of order.windows)
-    windows.push({ ...window, id: window.id ?? (await store.windows.find(order.pipeline, window))?.id });
+  const unrecorded = order.windows.filter(({ id }) => id === undefined);
+  if (unrecorded.length === 0) return order;
+  const starts = unrecorded.map(({ start }) => start);
+  const records = await store.windows.around(order.pipeline, {
+    start: Math.min(...starts),
+    end: Math.max(...starts) + 1,
+  });
+  const ids = new Map(records.map(({ id, start, end }) => [`${start} ${end}`, id]));
+  const windows = order.windows.map((window) => ({
+    ...window,
+    id: window.id ?? ids.get(`${window.start} ${window.end}`),
+  }));
   return { ...order, windows };
 }
 

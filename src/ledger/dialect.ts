@@ -3,12 +3,14 @@ import { dirname } from "node:path";
 import {
   type Dialect,
   type Driver,
+  type LimitNode,
   PostgresDialect,
   PostgresQueryCompiler,
   type QueryCompiler,
   SqliteDialect,
   SqliteQueryCompiler,
   type SqliteStatement,
+  ValueNode,
 } from "kysely";
 import { encodeValue } from "./codec.js";
 import { PoliteSqliteDriver, WAIT_FOR_LOCK } from "./polite-sqlite.js";
@@ -26,7 +28,18 @@ const MAX_CACHED_STATEMENTS = 500;
 // Any constant will do, as long as every replica uses the same one.
 const WRITE_LOCK = 7_269_722;
 
+/** SQLite plans a statement afresh at every use if it binds a limit, or a flag that a partial index tests. */
 class SqliteCompiler extends SqliteQueryCompiler {
+  protected override visitLimit({ limit }: LimitNode): void {
+    this.append("limit ");
+    this.visitNode(ValueNode.is(limit) ? ValueNode.createImmediate(limit.value) : limit);
+  }
+
+  protected override appendValue(value: unknown): void {
+    if (typeof value === "boolean") this.append(String(encodeValue(value)));
+    else super.appendValue(value);
+  }
+
   protected override addParameter(value: unknown): void {
     super.addParameter(encodeValue(value));
   }

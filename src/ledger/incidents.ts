@@ -126,7 +126,7 @@ export class Incidents {
       .updateTable("findings")
       .set({ reviewDue: true })
       .where("windowId", "=", windowId)
-      .where("state", "=", "resolved")
+      .where("state", "=", sql.lit("resolved"))
       .where("incidentId", "in", this.openIds)
       .execute();
   }

@@ -1,21 +1,10 @@
-import { setTimeout as delay, setImmediate as yieldToIo } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { type CompiledQuery, type DatabaseConnection, type QueryResult, SqliteDriver } from "kysely";
 import { SECOND } from "../model/clock.js";
+import { takeTurn } from "../model/turns.js";
 
 export const WAIT_FOR_LOCK = 10 * SECOND;
 const RETRY_MS = 2;
-const LONGEST_TURN_MS = 5;
-
-let turnBegan: number | undefined;
-
-async function takeTurn(): Promise<void> {
-  if (turnBegan !== undefined && performance.now() - turnBegan > LONGEST_TURN_MS) await yieldToIo();
-  if (turnBegan !== undefined) return;
-  turnBegan = performance.now();
-  setImmediate(() => {
-    turnBegan = undefined;
-  });
-}
 
 /** A statement that finds the database busy has done nothing, so it can simply be made again. */
 async function whenFree<Row>(connection: DatabaseConnection, query: CompiledQuery): Promise<QueryResult<Row>> {

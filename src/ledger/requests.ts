@@ -1,7 +1,8 @@
 import { sql } from "kysely";
+import { batchesOf } from "../model/batches.js";
 import type { Request } from "../model/request.js";
 import type { Status } from "../model/status.js";
-import type { Db } from "./tables.js";
+import { type Db, ROWS_PER_INSERT } from "./tables.js";
 
 /** A request without its plans, which can be large. */
 export type RequestHead = Omit<Request, "plans">;
@@ -39,9 +40,9 @@ export class Requests {
   }
 
   async follow(requestId: number, windowIds: readonly number[]): Promise<void> {
-    for (const windowId of new Set(windowIds)) {
-      await this.db.insertInto("requestWindows").values({ requestId, windowId }).execute();
-    }
+    const rows = [...new Set(windowIds)].map((windowId) => ({ requestId, windowId }));
+    for (const batch of batchesOf(rows, ROWS_PER_INSERT))
+      await this.db.insertInto("requestWindows").values(batch).execute();
   }
 
   /** The requests that have named the window, oldest first. */

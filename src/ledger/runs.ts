@@ -2,6 +2,8 @@ import type { Insertable } from "kysely";
 import type { RunRecord } from "../model/records.js";
 import type { Db, Tables } from "./tables.js";
 
+export type NewRun = Insertable<Tables["runs"]>;
+
 export class Runs {
   constructor(private readonly db: Db) {}
 
@@ -9,8 +11,14 @@ export class Runs {
     return this.db.selectFrom("runs").selectAll();
   }
 
-  add(run: Insertable<Tables["runs"]>): Promise<RunRecord> {
+  add(run: NewRun): Promise<RunRecord> {
     return this.db.insertInto("runs").values(run).returningAll().executeTakeFirstOrThrow();
+  }
+
+  /** Gives the id of each window's new run. */
+  async addAll(runs: readonly NewRun[]): Promise<Map<number, number>> {
+    const added = await this.db.insertInto("runs").values(runs).returning(["windowId", "id"]).execute();
+    return new Map(added.map(({ windowId, id }) => [windowId, id]));
   }
 
   async update(id: number, changes: Partial<RunRecord>): Promise<void> {

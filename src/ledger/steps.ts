@@ -1,6 +1,7 @@
 import { type Insertable, sql } from "kysely";
+import { batchesOf } from "../model/batches.js";
 import type { AttemptRecord, StepState } from "../model/records.js";
-import type { Db, QueuedStep, Tables } from "./tables.js";
+import { type Db, type QueuedStep, ROWS_PER_INSERT, type Tables } from "./tables.js";
 
 export type NewStep = Insertable<Tables["steps"]>;
 
@@ -16,8 +17,6 @@ const STATES: readonly StepState[] = [
 
 // One index probe for each state, however many steps the window has.
 const STATE_LIST = sql.raw(STATES.map((state) => `select '${state}' as state`).join(" union all "));
-
-const ROWS_PER_INSERT = 500;
 
 export class Steps {
   constructor(private readonly db: Db) {}
@@ -54,12 +53,7 @@ export class Steps {
   }
 
   async addAll(steps: readonly NewStep[]): Promise<void> {
-    for (let from = 0; from < steps.length; from += ROWS_PER_INSERT) {
-      await this.db
-        .insertInto("steps")
-        .values(steps.slice(from, from + ROWS_PER_INSERT))
-        .execute();
-    }
+    for (const batch of batchesOf(steps, ROWS_PER_INSERT)) await this.db.insertInto("steps").values(batch).execute();
   }
 
   /** Adds the step, or changes only the given fields of the window's step of that name. Gives its id. */

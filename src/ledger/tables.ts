@@ -141,3 +141,6 @@ export const BOOLEAN_COLUMNS: ReadonlySet<string> = new Set([
   "stale",
   "urgent",
 ]);
+
+/** Few enough that building one statement does not keep Slack waiting. */
+export const ROWS_PER_INSERT = 100;

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Instant } from "../model/clock.js";
 import type { WindowRecord } from "../model/records.js";
 import { deriveStatus, isActive, type Status, windowFigures } from "../model/status.js";
@@ -37,6 +38,21 @@ export class Windows {
         .returningAll()
         .executeTakeFirstOrThrow()
     );
+  }
+
+  /** Records as waiting those of the windows that have no record, and gives only them. Each is owed a run. */
+  openWaiting(
+    pipeline: string,
+    windows: readonly Window[],
+    now: Instant,
+  ): Promise<Pick<WindowRecord, "id" | "start" | "end">[]> {
+    const waiting = { pipeline, event: "", status: "waiting", updatedAt: now } as const;
+    return this.db
+      .insertInto("windows")
+      .values(windows.map(({ start, end, address }) => ({ start, end, address, ...waiting })))
+      .onConflict((conflict) => conflict.doNothing())
+      .returning(["id", "start", "end"])
+      .execute();
   }
 
   /** Oldest first. */
@@ -123,6 +139,18 @@ export class Windows {
   /** Oldest first. */
   dueForReview(limit: number): Promise<WindowRecord[]> {
     return this.all.where(REVIEW_DUE).orderBy("address").limit(limit).execute();
+  }
+
+  /** The failures among them that are not imported history. It reads every window that is due. */
+  liveFailuresDueForReview(limit: number): Promise<WindowRecord[]> {
+    const liveRuns = sql<boolean>`exists (select 1 from runs where "windowId" = windows.id and imported = 0)`;
+    return this.all
+      .where(REVIEW_DUE)
+      .where("status", "=", "failed")
+      .where(liveRuns)
+      .orderBy("address")
+      .limit(limit)
+      .execute();
   }
 
   async setReviewDue(id: number, reviewDue: boolean): Promise<void> {

@@ -2,10 +2,10 @@ import type { Pipeline } from "../config/config.js";
 import type { Context, Moment } from "../ledger/context.js";
 import type { Store } from "../ledger/ledger.js";
 import type { Instant } from "../model/clock.js";
-import type { Engine, Order, Plan, PlanItem, Work } from "../model/engine.js";
+import type { Engine, Order, Plan, Work } from "../model/engine.js";
 import { BACKFILL, LIVE } from "../model/records.js";
 import { advanceWindow } from "./advance.js";
-import { enqueueRun } from "./enqueue.js";
+import { enqueueRuns } from "./enqueue.js";
 import { FileWatcher } from "./files/watcher.js";
 import { cancellable, planNative } from "./plan.js";
 import { recordCancellation } from "./record.js";
@@ -61,18 +61,21 @@ export class NativeEngine implements Engine<Store> {
       this.scheduler.lookAgain(pipeline);
       return [];
     }
-    const carryOut = ({ window, steps, parameters, underway }: PlanItem): Promise<number> | number => {
-      if (underway) return window.id as number;
-      if (order.kind === "cancel") return cancel(moment, window.id as number);
-      const event = order.kind === "run" && pipeline.schedule.kind !== "tumbling" ? MANUAL : undefined;
-      const priority = order.kind === "backfill" ? BACKFILL : LIVE;
-      const { allowFewer } = order;
-      const anew = order.kind === "run";
-      return enqueueRun(moment, pipeline, { window, event, steps, priority, requestId, parameters, allowFewer, anew });
+    const ids = items.filter(({ underway }) => underway).map(({ window }) => window.id as number);
+    const todo = items.filter(({ underway }) => !underway);
+    if (order.kind === "cancel") {
+      for (const { window } of todo) ids.push(await cancel(moment, window.id as number));
+      return ids;
+    }
+    const shared = {
+      event: order.kind === "run" && pipeline.schedule.kind !== "tumbling" ? MANUAL : undefined,
+      priority: order.kind === "backfill" ? BACKFILL : LIVE,
+      allowFewer: order.allowFewer,
+      anew: order.kind === "run",
+      requestId,
     };
-    const ids: number[] = [];
-    for (const item of items) ids.push(await carryOut(item));
-    return ids;
+    const orders = todo.map(({ window, steps, parameters }) => ({ window, steps, parameters, ...shared }));
+    return [...ids, ...(await enqueueRuns(moment, pipeline, orders))];
   }
 
   async tick(now: Instant, work: Work): Promise<void> {

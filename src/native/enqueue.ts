@@ -1,9 +1,13 @@
 import type { Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
-import type { QueuedStep } from "../ledger/tables.js";
+import type { NewRun } from "../ledger/runs.js";
+import type { NewStep } from "../ledger/steps.js";
+import { type QueuedStep, ROWS_PER_INSERT } from "../ledger/tables.js";
+import { batchesOf } from "../model/batches.js";
 import type { Instant } from "../model/clock.js";
 import type { WindowRef } from "../model/engine.js";
 import type { Parameters } from "../model/records.js";
+import type { Period } from "../model/window.js";
 import { advanceWindow } from "./advance.js";
 import { defaultParameters } from "./parameters.js";
 import { frozenOf } from "./setting.js";
@@ -35,21 +39,47 @@ function leftBehind(step: QueuedStep | undefined, { anew }: RunOrder, now: Insta
   return { result: null, engineData: { table: frozenOf(step).table, ingestedAt: now } };
 }
 
+function queuedRun(windowId: number, order: RunOrder, parameters: Parameters, now: Instant): NewRun {
+  const { requestId, allowFewer = false } = order;
+  return { windowId, requestId, state: "queued", parameters, allowFewer, createdAt: now };
+}
+
+function waitingStep(
+  pipeline: Pipeline,
+  { name, position, role, mode, needs, group, connections, variant }: StepShape,
+  { window, priority }: RunOrder,
+  { windowId, runId, onlyRepairs }: { windowId: number; runId: number; onlyRepairs: boolean },
+): NewStep {
+  return {
+    name,
+    position,
+    role,
+    mode,
+    needs,
+    group,
+    connections,
+    variant,
+    windowId,
+    runId,
+    pipeline: pipeline.name,
+    address: window.address,
+    state: "waiting",
+    ready: needs.length === 0,
+    priority,
+    notBefore: 0,
+    tries: 0,
+    ...(role === "bookkeeping" && { engineData: { onlyRepairs } }),
+  };
+}
+
 /** Records a run and queues its steps. Gives the window's id. */
 export async function enqueueRun(moment: Moment, pipeline: Pipeline, order: RunOrder): Promise<number> {
   const { store, now } = moment;
-  const { window, priority } = order;
+  const { window } = order;
   const windowId = window.id ?? (await store.windows.open(pipeline.name, window, now, order.event)).id;
   const earlier = await store.runs.latest(windowId);
   const parameters = { ...defaultParameters(pipeline), ...(order.parameters ?? earlier?.parameters) };
-  const run = await store.runs.add({
-    windowId,
-    requestId: order.requestId,
-    state: "queued",
-    parameters,
-    allowFewer: order.allowFewer ?? false,
-    createdAt: now,
-  });
+  const run = await store.runs.add(queuedRun(windowId, order, parameters, now));
 
   const recorded = new Map((earlier ? await store.steps.of(windowId) : []).map((step) => [step.name, step]));
   const shapes = new Map<string, StepShape>(recorded);
@@ -60,22 +90,48 @@ export async function enqueueRun(moment: Moment, pipeline: Pipeline, order: RunO
   // The list is read again first, since the repair may have been to a table's entry.
   if ([...chosen].some((name) => shapes.get(name)?.group === EACH) && list?.state !== "running") chosen.add(TABLE_LIST);
   for (const shape of [...chosen].flatMap((name) => shapes.get(name) ?? [])) {
-    const { name, position, role, mode, needs, group, connections, variant } = shape;
-    await store.steps.save({
-      ...{ name, position, role, mode, needs, group, connections, variant },
-      ...leftBehind(recorded.get(name), order, now),
-      ...(role === "bookkeeping" && { engineData: { onlyRepairs } }),
-      windowId,
-      runId: run.id,
-      pipeline: pipeline.name,
-      address: window.address,
-      state: "waiting",
-      ready: needs.length === 0,
-      priority,
-      notBefore: 0,
-      tries: 0,
-    });
+    const step = waitingStep(pipeline, shape, order, { windowId, runId: run.id, onlyRepairs });
+    await store.steps.save({ ...step, ...leftBehind(recorded.get(shape.name), order, now) });
   }
   await advanceWindow(moment, windowId);
   return windowId;
+}
+
+const isPlainFirstRun = ({ window, event, steps, parameters }: RunOrder): boolean =>
+  window.id === undefined && !event && steps === null && !parameters;
+
+/** Queues, in three statements, those orders whose windows turn out to have no record. Gives their windows' ids. */
+async function enqueueFirstRuns(
+  { store, now }: Moment,
+  pipeline: Pipeline,
+  orders: readonly RunOrder[],
+): Promise<Map<RunOrder, number>> {
+  const [parameters, shapes] = [defaultParameters(pipeline), stepShapes(pipeline)];
+  if (orders.length < 2 || shapes.length === 0) return new Map();
+  const bounds = ({ start, end }: Period): string => `${start} ${end}`;
+  const byBounds = new Map(orders.map((order) => [bounds(order.window), order]));
+  const windows = orders.map(({ window }) => window);
+  const records = await store.windows.openWaiting(pipeline.name, windows, now);
+  const opened = records.map((record) => [byBounds.get(bounds(record)) as RunOrder, record.id] as const);
+  if (!records[0]) return new Map();
+  const runIds = await store.runs.addAll(opened.map(([order, id]) => queuedRun(id, order, parameters, now)));
+  await store.steps.addAll(
+    opened.flatMap(([order, windowId]) => {
+      const ids = { windowId, runId: runIds.get(windowId) as number, onlyRepairs: false };
+      return shapes.map((shape) => waitingStep(pipeline, shape, order, ids));
+    }),
+  );
+  // They have nothing to judge yet, and the review of one announces their request.
+  await store.windows.setReviewDue(records[0].id, true);
+  return new Map(opened);
+}
+
+/** As `enqueueRun` for each order of one request, but quick for the thousands of a backfill. */
+export async function enqueueRuns(moment: Moment, pipeline: Pipeline, orders: readonly RunOrder[]): Promise<number[]> {
+  const ids: number[] = [];
+  for (const batch of batchesOf(orders, ROWS_PER_INSERT)) {
+    const queued = await enqueueFirstRuns(moment, pipeline, batch.filter(isPlainFirstRun));
+    for (const order of batch) ids.push(queued.get(order) ?? (await enqueueRun(moment, pipeline, order)));
+  }
+  return ids;
 }

@@ -7,6 +7,7 @@ import { nearest } from "../model/nearest.js";
 import { checkParameters } from "../model/parameters.js";
 import { fail, type Problem, problem } from "../model/problem.js";
 import { isActive, needsRepair } from "../model/status.js";
+import { takeTurn } from "../model/turns.js";
 import { lastDueWindows, previousFiring } from "../windows/schedule.js";
 import { aliasesOf } from "./advance.js";
 import { declaredParameters } from "./parameters.js";
@@ -151,7 +152,10 @@ export async function planNative(moment: Moment, pipeline: Pipeline, order: Orde
   else if (order.kind === "cancel") {
     for (const window of order.windows) verdicts.push([window, await planCancel(moment, window)]);
   } else if (order.kind === "rerun" || order.kind === "backfill") {
-    for (const window of order.windows) verdicts.push([window, await planRepeat(moment, pipeline, order, window)]);
+    for (const window of order.windows) {
+      await takeTurn();
+      verdicts.push([window, await planRepeat(moment, pipeline, order, window)]);
+    }
   } else if (pipeline.schedule.kind === "demand") fail("no-schedule", { pipeline: pipeline.name });
   return {
     order,

@@ -8,7 +8,7 @@ import { isTimed, type TimedSchedule } from "../model/schedule.js";
 import type { Window } from "../model/window.js";
 import { rangeLabel } from "../windows/label.js";
 import { type DueWindows, dueWindows, nextDueAt, previousFiring } from "../windows/schedule.js";
-import { enqueueRun } from "./enqueue.js";
+import { enqueueRuns } from "./enqueue.js";
 import { claimOfFactories } from "./handover.js";
 import { repeatEarly, resumeAfter } from "./set-back.js";
 import { stepShapes } from "./step-shape.js";
@@ -60,11 +60,9 @@ export async function enqueueAll(
           createdAt: now,
         })
       : undefined;
-  const ids: number[] = [];
-  for (const [index, window] of windows.entries()) {
-    const order = { window, steps: null, priority: LIVE, requestId: request?.id, parameters: parameters[index] };
-    ids.push(await enqueueRun(moment, pipeline, order));
-  }
+  const live = { steps: null, priority: LIVE, requestId: request?.id };
+  const orders = windows.map((window, index) => ({ window, parameters: parameters[index], ...live }));
+  const ids = await enqueueRuns(moment, pipeline, orders);
   if (request) await store.requests.follow(request.id, ids);
 }
 

@@ -1,5 +1,5 @@
 import type { Context, Moment } from "../ledger/context.js";
-import type { Instant } from "../model/clock.js";
+import { type Instant, SECOND } from "../model/clock.js";
 import { firstLookKey } from "../model/factory.js";
 import { IMPORTED } from "../model/finding.js";
 import type { StepRecord, WindowRecord } from "../model/records.js";
@@ -23,6 +23,7 @@ const CHECKS: readonly WindowCheck[] = [failures, volume, copiedAgain, columns, 
 const WINDOWS_AT_ONCE = 20;
 const MILLISECONDS_AT_ONCE = 200;
 const FINDINGS_AT_ONCE = 1000;
+const LOOK_AHEAD_EVERY = 2 * SECOND;
 
 async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void> {
   const { config, store, now } = moment;
@@ -55,6 +56,10 @@ async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void>
 
 /** Turns what the engines recorded into findings, incidents and messages, all in one transaction. */
 export class Review {
+  /** The last tick left windows unreviewed. */
+  isBehind = false;
+  private nextLookAhead: Instant = 0;
+
   constructor(private readonly context: Context) {}
 
   /** Gives true if it found something to review, in which case there may be more. */
@@ -62,17 +67,28 @@ export class Review {
     const { config, ledger } = this.context;
     return ledger.transaction(async (store) => {
       const moment = { config, store, now };
-      const windows = await store.windows.dueForReview(WINDOWS_AT_ONCE);
+      const oldest = await store.windows.dueForReview(WINDOWS_AT_ONCE);
+      const windows = oldest.length < WINDOWS_AT_ONCE ? oldest : await this.failuresFirst(moment, oldest);
       const enough = performance.now() + MILLISECONDS_AT_ONCE;
       for (const window of windows) {
         await reviewWindow(moment, window);
         if (performance.now() > enough) break;
       }
+      this.isBehind = oldest.length === WINDOWS_AT_ONCE || performance.now() > enough;
       const unmuted = await endMutes(moment);
       const findings = await store.findings.dueForReview(FINDINGS_AT_ONCE);
       await reviewFindings(moment, findings);
       // Reminders wait until the review has caught up, in case the trouble is over.
       return unmuted || windows.length + findings.length > 0 || followUp(moment);
     });
+  }
+
+  /** Baselines are learned oldest first, but a failure's alert must not wait for a factory's whole history. */
+  private async failuresFirst({ store, now }: Moment, oldest: WindowRecord[]): Promise<WindowRecord[]> {
+    if (now < this.nextLookAhead) return oldest;
+    const failed = await store.windows.liveFailuresDueForReview(WINDOWS_AT_ONCE);
+    if (failed.length > 0) return failed;
+    this.nextLookAhead = now + LOOK_AHEAD_EVERY;
+    return oldest;
   }
 }

@@ -5,6 +5,7 @@ import type { Finding } from "../model/finding.js";
 import { groupBy } from "../model/group-by.js";
 import { isTimed } from "../model/schedule.js";
 import { isActive, type Status } from "../model/status.js";
+import { mapInTurns } from "../model/turns.js";
 import type { DigestView, PipelineDigest, ValueTotal } from "../model/views/checks.js";
 import type { Window } from "../model/window.js";
 import { lastDueWindows } from "../windows/schedule.js";
@@ -68,7 +69,7 @@ export async function digestFigures(
   const flaggedWindows = new Set(findings.map(({ windowId }) => windowId));
   const unfinished: DigestView["unfinished"][number][] = [];
 
-  const all = (await knownPipelines(moment)).flatMap((pipeline) => {
+  const figures = await mapInTurns(await knownPipelines(moment), (pipeline) => {
     const { name, timezone } = pipeline;
     const own = recorded.get(name) ?? [];
     const windows: Listed[] = [...own, ...unrecorded(moment, pipeline, span, own)].sort(
@@ -93,6 +94,7 @@ export async function digestFigures(
       { pipeline, windows, digest, needsLook: digest.flagged || !windows.every(({ status }) => isSettledWell(status)) },
     ];
   });
+  const all = figures.flat();
   all.sort((a, b) => Number(b.needsLook) - Number(a.needsLook) || (b.digest.rows ?? 0) - (a.digest.rows ?? 0));
 
   // One line for "1 more pipeline" would save nothing.

@@ -2,6 +2,7 @@ import type { Moment } from "../ledger/context.js";
 import type { Plan, PlanItem, WindowRef } from "../model/engine.js";
 import type { Problem } from "../model/problem.js";
 import { windowFigures } from "../model/status.js";
+import { mapInTurns } from "../model/turns.js";
 import type { PlanView } from "../model/views/request.js";
 import type { WindowSummary } from "../model/views/window.js";
 import { windowLabel } from "../windows/label.js";
@@ -32,7 +33,7 @@ export async function describePlan(moment: Moment, plan: Plan): Promise<PlanView
     pipeline: order.pipeline,
     understood: { range: rangeOf(named, timezone), windows: named.length },
     range: rangeOf(planned, timezone),
-    items: items.map((item) => ({
+    items: await mapInTurns(items, (item) => ({
       label: windowLabel(item.window, timezone),
       steps: item.steps,
       underway: item.underway ?? false,

@@ -2,6 +2,7 @@ import type { Moment } from "../ledger/context.js";
 import { fail } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { isTimed } from "../model/schedule.js";
+import { mapInTurns } from "../model/turns.js";
 import type { WindowSummary } from "../model/views/window.js";
 import type { Period, Window } from "../model/window.js";
 import { windowLabel } from "../windows/label.js";
@@ -22,19 +23,25 @@ async function withUnrecorded(
   records: readonly WindowRecord[],
   due: readonly Window[],
 ): Promise<WindowSummary[]> {
-  const unrecorded = (await store.windows.unrecorded(pipeline.name, due)).map((window): WindowSummary => {
-    const forgotten = pipeline.engine === "adf" && window.end < (pipeline.knownSince ?? Infinity);
-    const label = windowLabel(window, pipeline.timezone);
-    return {
-      ...window,
-      status: forgotten ? "unknown" : "missing",
-      rows: null,
-      counts: null,
-      pipeline: pipeline.name,
-      label,
-    };
-  });
-  return [...records.map((record) => summarise(pipeline, record)), ...unrecorded].sort(byAddress);
+  // Most due windows are among the records in hand, which saves two queries for each of a thousand pipelines.
+  const ends = new Map(records.filter(({ event }) => event === "").map(({ start, end }) => [start, end]));
+  const doubtful = due.filter(({ start, end }) => ends.get(start) !== end);
+  const unrecorded = await mapInTurns(
+    await store.windows.unrecorded(pipeline.name, doubtful),
+    (window): WindowSummary => {
+      const forgotten = pipeline.engine === "adf" && window.end < (pipeline.knownSince ?? Infinity);
+      const label = windowLabel(window, pipeline.timezone);
+      return {
+        ...window,
+        status: forgotten ? "unknown" : "missing",
+        rows: null,
+        counts: null,
+        pipeline: pipeline.name,
+        label,
+      };
+    },
+  );
+  return [...(await mapInTurns(records, (record) => summarise(pipeline, record))), ...unrecorded].sort(byAddress);
 }
 
 /** The latest windows, oldest first, with those that are due and never ran. */
