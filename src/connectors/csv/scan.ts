@@ -78,6 +78,7 @@ function indexInPlace(
 ): Scanned | undefined {
   const size = input.lastIndexOf(LF) + 1;
   const { starts, lines } = scratchFor(size);
+  const words = new DataView(input.buffer, input.byteOffset, size);
   let consumed = 0;
   let count = 0;
   let cell = 1;
@@ -85,9 +86,16 @@ function indexInPlace(
   let breaks = 1;
   starts[0] = 0;
   for (let at = 0; at < size; ) {
+    // Letters, digits and every byte of other scripts lie above the comma, and are passed four at a time.
+    for (; at <= size - 4; at += 4) {
+      const word = words.getInt32(at, true);
+      const found = (word - 0x2d2d2d2d) & ~word & 0x80808080;
+      if (found === 0) continue;
+      at += (31 - Math.clz32(found & -found)) >> 3;
+      break;
+    }
+    // There is one, since the last byte is a line feed.
     let byte = input[at++] as number;
-    // Letters, digits and every byte of other scripts lie above the comma. The last byte is a line feed.
-    while (byte > COMMA) byte = input[at++] as number;
     if (byte === COMMA) starts[cell++] = at;
     else if (byte === LF) {
       if (cell !== (count + 1) * width || (!keepsEmptyRows && isBlank(input, consumed, at - 1))) return undefined;
