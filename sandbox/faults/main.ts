@@ -41,6 +41,8 @@ async function killFigures(plan: KillPlan): Promise<string> {
 
 console.log(`seed ${values.seed}`);
 const around = await startSurroundings();
+for (const signal of ["SIGINT", "SIGTERM"])
+  process.once(signal, () => void around.stop().finally(() => process.exit(1)));
 for (const scenario of SCENARIOS.filter(({ name }) => isChosen(name))) {
   for (const kind of kinds.filter((kind) => (scenario.only ?? kind) === kind))
     await report(scenario.name, kind, () => play(around, scenario, kind));

@@ -41,7 +41,11 @@ export class Replica {
     this.child.stderr?.on("data", (chunk) => {
       this.log = (this.log + chunk).slice(-LOG_KEPT);
     });
+    // Ctrl-C does not reach a group of its own.
+    const end = (): boolean => this.signal("both", "SIGKILL");
+    process.once("exit", end);
     this.exited = once(this.child, "exit").then(([code]) => {
+      process.off("exit", end);
       this.isAlive = false;
       return code;
     });
