@@ -49,7 +49,7 @@ test("operators, user groups and the default channel change at once", async () =
     [newcomer.id, "applied"],
   ]);
   const copies = (posts) => posts.filter((text) => text.includes("3 rows")).length;
-  expect([copies(bot.posts()), copies(bot.posts(channel))]).toEqual([0, 1]);
+  expect([copies(bot.posts(bot.slack.channel)), copies(bot.posts(channel))]).toEqual([0, 1]);
 });
 
 test("a first factory is watched, a changed one is followed, and a removed one is left alone", async () => {

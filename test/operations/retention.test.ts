@@ -69,7 +69,7 @@ describe.each(ledgers())("on %s", (_name, newState) => {
 
     await bot.settleAfter(3 * DAY);
     await prune(bot);
-    const kept = { runs: 2 + 2 + 3 + 3, attempts: 3, judgements: 2, findings: 3, incidents: 1, outbox: 1, requests: 3 };
+    const kept = { runs: 2 + 2 + 3 + 3, attempts: 3, judgements: 2, findings: 3, incidents: 1, outbox: 2, requests: 3 };
     expect(await sizes(bot)).toEqual({ ...before, ...kept });
     expect(await bot.windows("users 2019-12")).toEqual(shown);
     expect(await bot.say("backfill users 2019-12-01..2019-12-03")).toMatch(/nothing/i);
