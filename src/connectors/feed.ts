@@ -87,6 +87,8 @@ export interface Staged {
 export interface Target {
   /** The table's columns, unless it is yet to be made. */
   readonly fields?: readonly Field[];
+  /** The load deletes every row that the table now holds. */
+  readonly losesRows?: boolean;
   /** The column that a field is written to: one of `fields`, or one to be made. */
   adapt(field: Field): Field;
 }

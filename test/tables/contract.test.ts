@@ -37,6 +37,14 @@ describe.each(Object.entries(stores))("%s", (store, open) => {
     expect(await db.rows(ALL)).toEqual([["9", "old"]]);
   });
 
+  test("without a mode, a row that arrives after the table was found empty is not deleted", async () => {
+    const db = await withTable();
+    const staged = await stageCopy(jobOf(csv("id,name\n1,a\n"), db.at("t")), control);
+    await db.run("insert into t values (9, 'new')");
+    await staged.commit().catch(({ problem }) => expect(problem.code).toBe("load-overtaken"));
+    expect(await db.rows(ALL)).toContainEqual(["9", "new"]);
+  });
+
   test("readers see the old rows until the commit, and a discarded load leaves no trace", async () => {
     const db = await withTable();
     await db.run("insert into t values (9, 'old')");

@@ -33,6 +33,24 @@ test("a headerless file goes into a table by a mapping file, which is read at ea
   });
 });
 
+test.each([
+  ["", "file-empty"],
+  ["[]", "file-empty"],
+  ['{"error":"denied"}', "mapping-finds-nothing"],
+])("the JSON file '%s' does not replace a table's rows through a mapping", async (content, code) => {
+  const db = sqlite();
+  await db.run("create table t (id integer); insert into t values (9)");
+  const mapping = mapped([[{ path: "$.id" }, { name: "id" }]]);
+  const replacing = copy(disk().put("in.json", content), db.at("t", { mode: "replace" }), mapping);
+  expect(await problemFrom(replacing)).toMatchObject({ code });
+  expect(await db.rows("select * from t")).toEqual([["9"]]);
+});
+
+test("an empty collection gives no row when only its elements are mapped", async () => {
+  const mapping = mapped([[{ path: "['sku']" }, { name: "sku" }]], { collectionReference: "$.lines" });
+  expect(await documents(disk().put("in.jsonl", ORDERS), mapping)).toEqual([{ sku: "a" }, { sku: "b" }]);
+});
+
 test("types, formats and cultures convert, and countBy may name either side", async () => {
   const mapping = mapped([
     [

@@ -10,6 +10,13 @@ import { control, copy, disk, documents, jobOf, postgresCluster } from "./suppor
 const postgres = postgresCluster();
 const csv = (text) => disk().put("in.csv", text);
 
+test("an infinite date or timestamp comes back from a file", async () => {
+  const db = await postgres();
+  await db.run("create table t (a date, b timestamptz)");
+  await copy(csv("a,b\ninfinity,-infinity\n"), db.at("t"));
+  expect(await db.rows("table t")).toEqual([["infinity", "-infinity"]]);
+});
+
 test("a replace leaves grants, indexes and views, and a reader's snapshot", async () => {
   const db = await postgres();
   await db.run(

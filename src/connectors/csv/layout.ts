@@ -25,6 +25,10 @@ interface Reading {
   /** Nothing shows that the title is not the name of a lone column. */
   readonly isDoubtful: boolean;
   readonly isSpaced: boolean;
+  /** The first row reads as a sentence with commas, and the second as the names of columns. */
+  readonly mayBeTitle: boolean;
+  /** The delimiter is another, and every comma is one of prose or of a number. */
+  readonly explainsCommas: boolean;
   /** The share of rows that are as wide as the first. */
   readonly agreement: number;
 }
@@ -38,6 +42,17 @@ const isFigure = (cell: string): boolean => /^[\d\s.,:/+-]+$/.test(cell);
 
 const isSpaced = ({ cells }: OddRow): boolean => cells.slice(1).every((cell) => cell?.startsWith(" "));
 
+const hasFigures = (row: OddRow): boolean => filled(row.cells).some(isFigure);
+const hasOnlyNaturalCommas = ({ cells }: OddRow): boolean =>
+  filled(cells).every((cell) => !/,(?! )/.test(cell.replace(/(?<=\d),(?=\d)/, "")));
+
+/** `Sales, June 2024` above `id,name` and figures. */
+function startsWithSentence([first, second, ...rest]: readonly OddRow[]): boolean {
+  if (!first || !second || first.cells.length < 2 || second.cells.length < 2) return false;
+  const isAllNames = filled(second.cells).length === second.cells.length && !hasFigures(second);
+  return isSpaced(first) && !isSpaced(second) && isAllNames && rest.some(hasFigures);
+}
+
 function commonWidth(rows: readonly OddRow[]): number {
   const tally = new Map<number, number>();
   for (const { cells } of rows) tally.set(cells.length, (tally.get(cells.length) ?? 0) + 1);
@@ -50,6 +65,7 @@ function commonWidth(rows: readonly OddRow[]): number {
  */
 function titleRowsOf(rows: readonly OddRow[]): number {
   const width = commonWidth(rows.slice(1));
+  if (startsWithSentence(rows) && rows[0]?.cells.length !== width && rows[1]?.cells.length === width) return 1;
   let widest = 0;
   for (const [index, row] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
     const names = filled(row.cells);
@@ -71,7 +87,6 @@ function titleRowsOf(rows: readonly OddRow[]): number {
 }
 
 function isDoubtfulTitle([title, header, ...rest]: readonly OddRow[]): boolean {
-  const hasFigures = (row: OddRow): boolean => filled(row.cells).some(isFigure);
   if (!title || !header || header.start > title.end || (!hasFigures(header) && rest.some(hasFigures))) return false;
   return title.cells.length === 1 && !/\s|^sep=/.test(String(title.cells[0]));
 }
@@ -95,9 +110,17 @@ function readingOf(
     titleRows,
     isDoubtful: titleRows === 1 && isDoubtfulTitle(rows),
     isSpaced: width > 1 && (hasHeader ? [first] : rows).every(isSpaced),
+    mayBeTitle: hasHeader && skipLines === undefined && startsWithSentence([first, ...rest]),
+    explainsCommas: punctuation.delimiter !== COMMA && [first, ...rest].every(hasOnlyNaturalCommas),
     agreement: rest.length > 0 ? agreeing / rest.length : Number(titleRows === 0),
   };
 }
+
+const likelierFirst = (a: Reading, b: Reading): number =>
+  b.agreement - a.agreement ||
+  a.titleRows - b.titleRows ||
+  Number(b.explainsCommas) - Number(a.explainsCommas) ||
+  b.width - a.width;
 
 /** Undefined when the block holds no complete row. */
 export function detectLayout(
@@ -127,13 +150,16 @@ export function detectLayout(
   // Without a header, a delimiter in a few values of a lone column must not split it.
   const isPlausible = (reading: Reading | undefined): reading is Reading =>
     !!reading && reading.width > 1 && (reading.agreement > 0.5 || (header && reading.titleRows === 0));
-  const best =
-    readings
-      .filter(isPlausible)
-      .sort((a, b) => b.agreement - a.agreement || a.titleRows - b.titleRows || b.width - a.width)[0] ?? readings[0];
+  const best = readings.filter(isPlausible).sort(likelierFirst)[0] ?? readings[0];
   if (!best) return undefined;
   if (best.isDoubtful && best.punctuation.delimiter !== usual) fail("delimiter-ambiguous", { file }, "data");
-  const padding = header ? best.width - 1 - best.first.cells.findLastIndex((cell) => cell?.trim()) : 0;
+  const { line, cells } = best.first;
+  if (best.mayBeTitle) fail("header-ambiguous", { file, line }, "data");
+  if (best.isDoubtful && best.isSpaced) fail("header-ambiguous", { file, line: line - 1 }, "data");
+  // Taken for names, a first row of data would be lost without a word.
+  if (settings.header === undefined && /\d/.test(cells[0] ?? "") && isFigure(String(cells[0])))
+    fail("header-is-data", { file, line }, "data");
+  const padding = header ? best.width - 1 - cells.findLastIndex((cell) => cell?.trim()) : 0;
   return {
     shape: { ...best.punctuation, width: best.width - padding, padding, isSpaced: best.isSpaced },
     first: best.first,

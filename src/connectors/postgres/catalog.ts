@@ -41,7 +41,7 @@ function fieldOf({ name, oid, modifier, spelling }: Type): Field {
   // A user's own types may not exist where the table is copied to.
   const type = oid < FIRST_USER_OID ? spelling : kind === "array" ? "text[]" : "text";
   const native = KINDS[oid] && !NATIVE_TOO.has(oid) ? undefined : { store: "postgres", type };
-  const field = { name, kind, enforced: true, native };
+  const field = { name, kind, enforced: true, native, takesInfinity: kind === "date" || kind.startsWith("timestamp") };
   if (kind.startsWith("time")) return { ...field, scale: modifier < 0 ? 6 : modifier };
   if (spelling === "money") return { ...field, size: 19, scale: 2 };
   if (modifier < 0 || !KINDS[oid]) return field;

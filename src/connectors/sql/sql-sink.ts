@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { fail, problem } from "../../model/problem.js";
+import { fail, type Problem, problem } from "../../model/problem.js";
 import type { Load, Sink, SinkSpec, SourceSpec, Staged } from "../feed.js";
 import { type Field, foldName } from "../table/field.js";
 import { requireField } from "../table/find-field.js";
@@ -24,6 +24,7 @@ interface Write {
 }
 
 const nothingToDo = async (): Promise<void> => {};
+const overtaken = ({ name }: Survey): Problem => problem("load-overtaken", { table: writeName(name) }, "transient");
 
 /** The rows that the load takes the place of, as `from` and `where`. */
 function displaced(
@@ -51,10 +52,9 @@ function recordSteps(session: Session, { mode, load, seen }: Write, origin: stri
     replaces || forgets
       ? [loads.matching(), seen.loads]
       : [loads.matching({ load_id: load.loadId }), seen.attempts.length];
-  const overtaken = problem("load-overtaken", { table: writeName(seen.name) }, "transient");
   return [
     ...(seen.hasRecord ? [] : [session.dialect.lock(LOADS_TABLE), loads.create()]),
-    { refuseIf: sql`(select count(*) ${rivals}) <> ${known}`, problem: overtaken },
+    { refuseIf: sql`(select count(*) ${rivals}) <> ${known}`, problem: overtaken(seen) },
     ...(forgets && mode === "append" ? [sql`update ${loads.table} set row_count = 0 where ${loads.condition()}`] : []),
     ...(replaces
       ? [sql`update ${loads.table} set origin = ${origin} where ${loads.condition()} and origin <> ${origin}`]
@@ -75,11 +75,14 @@ async function stageRows(session: Session, write: Write, { fields, batches }: Ta
   }
   // Rows of this window that this step did not put there are deleted only on request.
   const isAssumed = mode === "window" && !to.mode && !to.windowBy && seen.attempts.length === 0;
+  // Replacing was assumed because the table looked empty, which it must still be.
+  const mustBeEmpty = mode === undefined && !seen.hasRows;
   const before: Step[] = [
     ...(seen.table ? [] : [createTable(dialect, seen.name, fields, key)]),
     ...(old && isAssumed
       ? [{ refuseIf: sql`exists (select 1 ${old})`, problem: problem("mode-needed", { table }) }]
       : []),
+    ...(old && mustBeEmpty ? [{ refuseIf: sql`exists (select 1 ${old})`, problem: overtaken(seen) }] : []),
     ...(old ? [sql`delete ${old}`] : []),
   ];
   const loader = await session.beginLoad({ table: seen.name, fields, key, lock: seen.name.name.toLowerCase(), before });
@@ -128,7 +131,7 @@ export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
           // NULL matches nothing, so such a row would be inserted again by every run.
           return isKey ? { ...column, required: true } : column;
         };
-        return { fields, adapt };
+        return { fields, adapt, losesRows: seen.hasRows && mode === "replace" };
       }),
 
     async stage(load, feed) {
@@ -136,8 +139,6 @@ export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
       const output = writeName(seen.name);
       const earlier = seen.attempts.find((attempt) => attempt.rows > 0);
       if (mode === "append" && earlier && seen.hasRows) return skip(earlier, output, given);
-      if (given.fields.length === 0 && from.path && seen.hasRows && mode === "replace")
-        fail("file-empty", { file: from.path }, "data");
       // JSON without a single document says nothing of its columns.
       const fields = given.fields.length > 0 ? given.fields : seen.table?.fields.filter((field) => !field.generated);
       if (!fields) return skip({ id: load.attemptId, rows: 0 }, output, given);

@@ -34,6 +34,8 @@ export interface Field {
   readonly enforced?: boolean;
   /** The user allowed the store to round what is written here. */
   readonly mayRound?: boolean;
+  /** A date or timestamp may be `infinity`. */
+  readonly takesInfinity?: boolean;
   /** Where the value goes in a JSON document, if not at the top under its name. */
   readonly path?: readonly string[];
   /** The store's own type, where `kind` says less. */

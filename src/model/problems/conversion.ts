@@ -32,6 +32,8 @@ export interface ConversionProblems {
   "encoding-lacks": { encoding: string };
   "punctuation-unfit": { setting: string };
   "delimiter-ambiguous": { file: string };
+  "header-ambiguous": { file: string; line: number };
+  "header-is-data": { file: string; line: number };
   "escape-ambiguous": { file: string };
   "parquet-invalid": { file: string };
   "parquet-failed": { detail: string };
@@ -56,5 +58,6 @@ export interface ConversionProblems {
   "rows-rejected": { rows: number; output: string; line?: number };
   "values-rounded": { column: string; rows: number };
   "column-kept-as-text": { column: string; type: string };
+  "mapping-finds-nothing": { path: string };
   "mapped-path-absent": { path: string };
 }

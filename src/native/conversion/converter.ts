@@ -55,7 +55,7 @@ export class Converter {
   convert(rows: Rows, column: number): Map<number, Cell | Unfit> | undefined {
     let doubtful = this.doubtfulRows(rows, column);
     const reader = this.dates ?? this.numbers;
-    if (doubtful.length > 0 && reader) {
+    if (doubtful.length > 0 && reader && !reader.given) {
       for (let row = 0; row < rows.count; row++) reader.learn(plain(rows.cell(row, column) ?? ""));
       doubtful = this.doubtfulRows(rows, column);
     }
@@ -110,6 +110,8 @@ export class Converter {
   private typed(cell: string): string | Unfit {
     const { to, from, dates, numbers } = this;
     if (dates) {
+      // Postgres's open end, which it must be able to take back from a file.
+      if (to.takesInfinity && /^-?infinity$/.test(cell)) return cell;
       const written = to.kind === "time" ? dates.readTimeOfDay(plain(cell)) : dates.read(plain(cell));
       return "fault" in written ? written : asTime(written, to, this.spelling.zone);
     }

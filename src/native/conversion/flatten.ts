@@ -19,10 +19,12 @@ const NUMBERS: readonly Kind[] = ["bigint", "decimal", "double"];
 
 function kindOf(json: string): Kind | undefined {
   if (json === "null") return undefined;
-  if (json.startsWith('"')) return "text";
-  if (/^[[{]/.test(json)) return "json";
-  if (/^[tf]/.test(json)) return "boolean";
-  if (/^-?\d{1,19}$/.test(json) && BigInt.asIntN(64, BigInt(json)) === BigInt(json)) return "bigint";
+  const first = json[0];
+  if (first === '"') return "text";
+  if (first === "[" || first === "{") return "json";
+  if (first === "t" || first === "f") return "boolean";
+  if (/^-?\d{1,18}$/.test(json)) return "bigint";
+  if (/^-?\d{19}$/.test(json) && BigInt.asIntN(64, BigInt(json)) === BigInt(json)) return "bigint";
   // Such digits come from a float, and would not fit the decimals that new columns have.
   return /e|\.0\d{18}/i.test(json) ? "double" : "decimal";
 }
@@ -53,13 +55,20 @@ export interface Surveyed {
 export async function surveyMembers(documents: AsyncIterable<Document[]>, load: Load): Promise<Surveyed> {
   const kinds = new Map<string, Kind | undefined>();
   const clashing = new Set<string>();
+  const folds = new Set<string>();
   const again = await previewed(documents, load, ({ text }) => {
-    const { children } = new JsonValue(text);
-    const folded = new Set<string>();
-    for (const [key, value] of children as Map<string, JsonValue>) {
-      kinds.set(key, widen(kinds.get(key), value.text));
-      const fold = foldName(key);
-      (folded.has(fold) ? clashing : folded).add(fold);
+    const children = new JsonValue(text).children as Map<string, JsonValue>;
+    for (const [key, value] of children) {
+      const known = kinds.get(key);
+      const kind = widen(known, value.text);
+      if (known && kind === known) continue;
+      kinds.set(key, kind);
+      folds.add(foldName(key));
+    }
+    // Only once some name has been seen in two spellings can a document have both.
+    if (folds.size < kinds.size) {
+      const folded = new Set<string>();
+      for (const fold of [...children.keys()].map(foldName)) (folded.has(fold) ? clashing : folded).add(fold);
     }
     if (kinds.size > MAX_COLUMNS) fail("too-many-columns", { limit: MAX_COLUMNS }, "data");
   });
@@ -70,9 +79,10 @@ export async function surveyMembers(documents: AsyncIterable<Document[]>, load: 
     groups.set(group, [...(groups.get(group) ?? []), key]);
   }
   const picks = [...groups.values()].map((keys): Pick => {
+    const name = String(keys[0]);
     const find = ({ children }: JsonValue): JsonValue | undefined =>
-      children.get(keys.find((key) => children.has(key)) ?? -1);
-    return { name: String(keys[0]), find };
+      children.get(name) ?? children.get(keys.find((key) => children.has(key)) ?? -1);
+    return { name, find };
   });
   const fields = [...groups.values()].map((keys): Field => {
     const [kind = "text", ...others] = new Set(keys.flatMap((key) => kinds.get(key) ?? []));
@@ -104,6 +114,12 @@ function cellOf(value: JsonValue | undefined, staysJson: boolean): Cell {
   return !staysJson && value.text.startsWith('"') ? stringOf(value.text) : value.text;
 }
 
+/** `{"value": []}` says that there are no rows, when nothing outside the collection is mapped. */
+function isEmptyList(document: JsonValue, picks: readonly Pick[], collection: JsonPath | undefined): boolean {
+  const hasList = collection !== undefined && document.at(collection.steps) !== undefined;
+  return hasList && !picks.some((pick) => pick.find(document, undefined));
+}
+
 /** `found` gains the index of each pick that some document has. */
 export async function* flatten(
   documents: AsyncIterable<Document[]>,
@@ -123,8 +139,9 @@ export async function* flatten(
       }
       const document = new JsonValue(text);
       for (const element of elementsOf(document, collection)) {
-        for (const [index, pick] of picks.entries()) {
-          const value = pick.find(document, element);
+        if (!element && isEmptyList(document, picks, collection)) continue;
+        for (let index = 0; index < picks.length; index++) {
+          const value = picks[index]?.find(document, element);
           if (value) found.add(index);
           rows.add(cellOf(value, staysJson[index] ?? false));
         }

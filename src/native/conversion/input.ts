@@ -2,7 +2,7 @@ import type { Feed, Load } from "../../connectors/feed.js";
 import { isJson } from "../../connectors/json/write.js";
 import { type Field, indexOfField } from "../../connectors/table/field.js";
 import type { Cell, Rows, Table } from "../../connectors/table/rows.js";
-import { type Problem, problem } from "../../model/problem.js";
+import { fail, type Problem, problem } from "../../model/problem.js";
 import { documentsOf } from "./documents.js";
 import { flatten, type Pick, type Surveyed, surveyMembers, surveyPicks } from "./flatten.js";
 import { JsonValue } from "./json-value.js";
@@ -93,9 +93,14 @@ export async function documentInput(feed: Feed, ends: Ends, load: Load, warnings
       count += rows.count;
       yield rows;
     }
-    const absent = pairs.findIndex((_, index) => !found.has(index));
-    if (count > 0 && absent >= 0)
-      warnings.push(problem("mapped-path-absent", { path: String(picks[absent]?.name) }, "data"));
+    const { from, target } = ends;
+    // An export that died before its first document must not empty a table.
+    if (count === 0 && from.path && target?.losesRows) fail("file-empty", { file: from.path }, "data");
+    const absent = pairs.map((_, index) => index).filter((index) => !found.has(index));
+    if (count === 0 || absent.length === 0) return;
+    const path = String(picks[absent[0] as number]?.name);
+    if (absent.length === pairs.length) fail("mapping-finds-nothing", { path }, "data");
+    warnings.push(problem("mapped-path-absent", { path }, "data"));
   }
   return { routes, batches: batches(), counted: isExtra ? picks.length - 1 : mapped };
 }

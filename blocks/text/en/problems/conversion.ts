@@ -86,6 +86,14 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `${file} could be one column with separators in its values, or several columns under a title.`,
     fix: 'Set `from.delimiter` to the separator between columns, or to "," for one column.',
   }),
+  "header-ambiguous": ({ file, line }) => ({
+    cause: `Line ${line} of ${file} could be the header or a title above it.`,
+    fix: "Set `from.skipLines` to the number of lines above the header, 0 for none.",
+  }),
+  "header-is-data": ({ file, line }) => ({
+    cause: `Line ${line} of ${file} begins with a number or a date, so it looks like data and not like a header.`,
+    fix: "Set `from.header: false` if the file has no header, or `true` if that line is one.",
+  }),
   "escape-ambiguous": ({ file }) => ({
     cause: `${file} has doubled backslashes, which are one backslash if Data Factory wrote it and two otherwise.`,
     fix: `Set \`from.escape\` to '\\' for Data Factory's files, or to '"' for others.`,
@@ -169,6 +177,10 @@ export const conversionProblems: Explainers<ConversionProblems> = {
   "column-kept-as-text": ({ column, type }) => ({
     cause: `Column ${column} has values that Parquet's ${type} cannot hold, so this file has it as text.`,
     fix: "Cast it in the source's query, or map it to String so that every file agrees.",
+  }),
+  "mapping-finds-nothing": ({ path }) => ({
+    cause: `No document has ${path} or anything else that the mapping names, so every row would be empty.`,
+    fix: "Check that the source holds the right data, and the mapping's spelling and letter case.",
   }),
   "mapped-path-absent": ({ path }) => ({
     cause: `No document had ${path}, so its column is empty.`,

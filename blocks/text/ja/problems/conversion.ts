@@ -89,6 +89,14 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `${file} は、値に区切り文字を含む 1 列のファイルとも、タイトル付きの複数列のファイルとも読めます。`,
     fix: '`from.delimiter` に列の区切り文字を指定してください。1 列だけなら "," を指定します。',
   }),
+  "header-ambiguous": ({ file, line }) => ({
+    cause: `${file} の ${line} 行目は、ヘッダーともその上のタイトルとも読めます。`,
+    fix: "`from.skipLines` にヘッダーより上の行数を指定してください。なければ 0 を指定します。",
+  }),
+  "header-is-data": ({ file, line }) => ({
+    cause: `${file} の ${line} 行目は数値か日付で始まっており、ヘッダーではなくデータのようです。`,
+    fix: "ヘッダーがなければ `from.header: false` を、この行がヘッダーなら `true` を指定してください。",
+  }),
   "escape-ambiguous": ({ file }) => ({
     cause: `${file} に連続したバックスラッシュがあります。Data Factory の出力なら 1 文字、それ以外なら 2 文字を意味します。`,
     fix: `Data Factory の出力なら \`from.escape\` に '\\' を、それ以外なら '"' を指定してください。`,
@@ -172,6 +180,10 @@ export const conversionProblems: Explainers<ConversionProblems> = {
   "column-kept-as-text": ({ column, type }) => ({
     cause: `列 ${column} に Parquet の ${type} で表せない値があるため、このファイルでは文字列として書き込みました。`,
     fix: "コピー元のクエリでキャストするか、どのファイルでも同じ型になるよう String にマッピングしてください。",
+  }),
+  "mapping-finds-nothing": ({ path }) => ({
+    cause: `${path} をはじめ、マッピングの項目を持つドキュメントが 1 件もなく、すべての行が空になります。`,
+    fix: "コピー元のデータが正しいか、マッピングのつづりと大文字・小文字が合っているかを確認してください。",
   }),
   "mapped-path-absent": ({ path }) => ({
     cause: `${path} を持つドキュメントがなかったため、その列は空です。`,
