@@ -54,13 +54,17 @@ function fieldOf([name, typeName, bytes, precision, scale, collation, nullable]:
 }
 
 export async function describeTable(session: MssqlSession, table: TableName): Promise<TableInfo | undefined> {
+  const id = sql`object_id(${quoteTable(dialect, table).render(String)})`;
+  // A synonym has no columns of its own. One for another database would give an id that means something else here.
+  const behindSynonym = sql`select object_id(s.base_object_name) from sys.synonyms s where s.object_id = ${id}
+    and parsename(s.base_object_name, 4) is null and coalesce(parsename(s.base_object_name, 3), db_name()) = db_name()`;
   const { rows } = await session.run(sql`
     select ${COLUMN}, c.is_identity,
       case when c.is_computed = 1 or c.system_type_id = 189 or c.generated_always_type <> 0 then 1 else 0 end,
       object_schema_name(c.object_id), object_name(c.object_id),
       (select min(object_name(k.parent_object_id)) from sys.foreign_keys k
         where k.referenced_object_id = c.object_id and k.delete_referential_action <> 0 and k.is_disabled = 0)
-    from sys.columns c where c.object_id = object_id(${quoteTable(dialect, table).render(String)}) order by c.column_id`);
+    from sys.columns c where c.object_id = coalesce((${behindSynonym}), ${id}) order by c.column_id`);
   const [schema, name, cascadesTo] = rows[0]?.slice(9) ?? [];
   if (!schema || !name) return undefined;
   const fields = rows.map((row) => ({ ...fieldOf(row), identity: row[7] === "true", generated: row[8] === "1" }));

@@ -104,7 +104,7 @@ export const mssqlDialect: Dialect = {
   listTables: sql`select schema_name(schema_id), name from sys.tables where is_ms_shipped = 0 order by 1, 2`,
   canWrite: sql`
     select case when convert(nvarchar(20), databasepropertyex(db_name(), 'Updateability')) = 'READ_WRITE' and (
-      has_perms_by_name(db_name(), 'DATABASE', 'CREATE TABLE') = 1 or exists (select 1 from sys.tables
+      has_perms_by_name(quotename(db_name()), 'DATABASE', 'CREATE TABLE') = 1 or exists (select 1 from sys.tables
         where has_perms_by_name(quotename(schema_name(schema_id)) + '.' + quotename(name), 'OBJECT', 'INSERT') = 1))
     then 1 else 0 end`,
   async call(procedure, args) {
