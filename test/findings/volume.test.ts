@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../src/model/clock.js";
+import { Review } from "../../src/review/review.js";
 import { alerts, day, dueOf, FIRST_DAY, findingsOf, record, recordedBot, source, steady, usersBot } from "./support.js";
 
 const USUAL = { JP: 120, US: 80, DE: 100 };
@@ -179,6 +180,18 @@ describe("over recorded windows", () => {
     await put(bot, 15, rows(0));
     await bot.settle();
     expect(alerts(bot).map(bot.slack.textOf)).toEqual([expect.stringContaining("0 rows; expected about 1,000")]);
+  });
+
+  test("a live failure alerts before a long imported history has been reviewed", async () => {
+    const bot = await recordedBot({ at: dueOf(60) });
+    for (let n = 0; n < 60; n++) await put(bot, n, rows(1000), { imported: true });
+    const windowId = await put(bot, 60, undefined, { state: "failed" });
+    await new Review(bot.app).tick(bot.clock.now());
+    const due = await bot.app.ledger.windows.dueForReview(100);
+    expect(due).toHaveLength(60);
+    expect(due.map(({ id }) => id)).not.toContain(windowId);
+    await bot.settle();
+    expect(bot.posts()).toEqual([expect.stringContaining("failed")]);
   });
 
   test("running totals are judged by their increase", async () => {
