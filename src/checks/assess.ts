@@ -1,11 +1,11 @@
 import type { Period } from "../model/window.js";
 import { isOldNews, ratioOf } from "./episode.js";
-import { type Forecast, forecast, logRatio, quietestOf } from "./forecast.js";
+import { type Forecast, followsWeek, forecast, logRatio, quietestOf } from "./forecast.js";
 import { holidayDuring } from "./holidays.js";
 import { median } from "./median.js";
 import type { Moment } from "./moment.js";
 import { recurrences } from "./precedents.js";
-import { isOutage, rangeOf, STRICTNESS } from "./range.js";
+import { isOutage, isYearEnd, rangeOf, STRICTNESS } from "./range.js";
 import type { Assessment, Series } from "./series.js";
 import type { Excuse, Sensitivity, Verdict } from "./verdict.js";
 
@@ -38,7 +38,9 @@ export function assess(series: Series, value: string | null, actual: number, giv
   const made = forecast(pattern, moment);
   const visits = pattern.visits[moment.main.index] ?? 0;
   const isSettled = pattern.windows >= SETTLED_WINDOWS && visits >= (moment.hour === null ? 1 : 2);
-  const { low, high } = rangeOf(series.temperament, made, moment, sensitivity, isSettled);
+  // A series that ignores weekends ignores the turn of the year too.
+  const mayRest = isYearEnd(moment.day) && followsWeek(pattern, moment);
+  const { low, high } = rangeOf(series.temperament, made, mayRest, sensitivity, isSettled);
   const isHigh = high !== null && count > high;
   const isJudged = pattern.windows >= FEWEST_WINDOWS;
   const quiet: Verdict = {
@@ -112,6 +114,8 @@ function excuseFor(
   const mayRest = departure < 0 && (!isOutage(count, made) || quietestOf(pattern, moment) < usual / 2);
   const name = mayRest && ((value && holidayDuring(value, period)) || (holidays && holidayDuring(holidays, period)));
   if (name) return { kind: "holiday", name };
-  const precedent = recurrences(precedents, moment).find((past) => isWithin(past.departure));
+  // An outage then is no excuse for half the rows now. Of a day of hours, though, only the worst hour is remembered.
+  const isRepeat = (past: number): boolean => isWithin(past) && (moment.hour !== null || departure / past > 0.5);
+  const precedent = recurrences(precedents, moment).find((past) => isRepeat(past.departure));
   return precedent && { kind: precedent.kind };
 }

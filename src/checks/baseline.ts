@@ -22,7 +22,7 @@ export interface StepState {
   series: Map<string | null, Series>;
 }
 
-const VERSION = 1;
+const VERSION = 2;
 
 export function pack(state: StepState): Baseline {
   const json = JSON.stringify({ ...state, series: [...state.series] });

@@ -3,6 +3,7 @@ import { median } from "./median.js";
 import { type Moment, type Season, siblingsOf } from "./moment.js";
 
 export type Side = "below" | "above";
+export const SIDES = ["below", "above"] as const;
 
 /** What a series usually brings, on a log scale: a level, a weekly shape, and how far off they tend to be. */
 export interface Pattern {
@@ -19,8 +20,8 @@ export interface Pattern {
   carry: number;
   carryProduct: number;
   carrySquare: number;
-  /** The size of the last few errors. After a surprise, the next window is less certain. */
-  jolt: number;
+  /** The last few errors, squared. After a surprise, the next window is less certain, mostly on that side. */
+  jolt: Record<Side, number>;
   /** Mean squared error on each side, in units of `noiseOf`. */
   variance: Record<Side, number>;
   /** The same by hour of the day, as a percentage of the overall figure. */
@@ -39,7 +40,7 @@ export interface Forecast extends Readonly<Record<Side, number>> {
 const PADDING = 2;
 /** The relative noise that stays however large the count. */
 const STEADY_NOISE = 0.12;
-const TELLING_ROWS = 30;
+const TELLING_ROWS = 60;
 const LEAST_VARIANCE = 0.01;
 
 // How fast each part forgets.
@@ -48,21 +49,24 @@ const SHAPE_RATE = 0.1;
 const SPREAD_WINDOWS = 70;
 const SPREAD_DAYS = 7;
 const UNREST_RATE = 0.03;
+const JOLT_RATE = 0.7;
 
 // An error teaches no more than one of this many standard errors would.
 const PATTERN_CLIP = 1.3;
 const SPREAD_CLIP = 4;
-const OUTAGE_CLIP = 1.7;
 const CARRY_CLIP = 8;
 
-// How much of the last errors, and of the correction, counts as further uncertainty.
-const JOLT_SHARE = 0.6;
-const CARRY_SHARE = 0.3;
+/** The share of the last errors, and of the correction, that is taken to be passing, and so uncertain. */
+const PASSING = 0.5;
 /** How much an error on one side says about the other. */
-const OTHER_SIDE = 0.1;
+const OTHER_SIDE = 0.3;
 
 export function logRatio(count: number, expected: number): number {
   return Math.log((Math.max(0, count) + PADDING) / (expected + PADDING));
+}
+
+export function sideOf(error: number): Side {
+  return error < 0 ? "below" : "above";
 }
 
 export function shifted(count: number, byLogRatio: number): number {
@@ -85,7 +89,7 @@ export function newPattern(count: number): Pattern {
     carry: 0,
     carryProduct: 0,
     carrySquare: 0,
-    jolt: 0,
+    jolt: { below: 0, above: 0 },
     variance: { below: 1, above: 1 },
     unrest: [],
   };
@@ -100,8 +104,19 @@ function usualOf({ level, scale, shape, visits, latest }: Pattern, { main, seaso
 
 /** The least that this time of day usually brings on any day of the week. */
 export function quietestOf(pattern: Pattern, moment: Moment): number {
-  const on = (main: Season): number => usualOf(pattern, { ...moment, main, seasons: [main] });
-  return Math.min(...siblingsOf(moment).map(on));
+  return Math.min(...weekOf(pattern, moment));
+}
+
+const QUIET_DAY_SHARE = 0.85;
+
+/** Whether some days of the week are clearly quieter than others, as when people make the rows. */
+export function followsWeek(pattern: Pattern, moment: Moment): boolean {
+  const week = weekOf(pattern, moment);
+  return Math.min(...week) < QUIET_DAY_SHARE * Math.max(...week);
+}
+
+function weekOf(pattern: Pattern, moment: Moment): number[] {
+  return siblingsOf(moment).map((main) => usualOf(pattern, { ...moment, main, seasons: [main] }));
 }
 
 export function forecast(pattern: Pattern, moment: Moment): Forecast {
@@ -110,9 +125,9 @@ export function forecast(pattern: Pattern, moment: Moment): Forecast {
   const correction = persistence * pattern.carry;
   const expected = shifted(usual, correction);
   const unrest = moment.hour === null ? 1 : (pattern.unrest[moment.hour] ?? 100) / 100;
-  const unsettled = (JOLT_SHARE * pattern.jolt) ** 2 + (CARRY_SHARE * correction) ** 2;
+  const unsettled = (side: Side): number => PASSING * pattern.jolt[side] + (PASSING * correction) ** 2;
   const spread = (side: Side): number =>
-    Math.sqrt(noiseOf(expected) ** 2 * pattern.variance[side] * unrest + unsettled);
+    Math.sqrt(noiseOf(expected) ** 2 * pattern.variance[side] * unrest + unsettled(side));
   return { usual, expected, below: spread("below"), above: spread("above") };
 }
 
@@ -150,8 +165,7 @@ export function learnPattern(pattern: Pattern, moment: Moment, made: Forecast, c
   const levelRate = Math.max(1 / pattern.windows, Math.min(0.3, moment.pace / (LEVEL_DAYS * DAY)));
   pattern.level += levelRate * departure;
 
-  // Half of the correction is taken to be passing, and so no part of the shape.
-  let unexplained = (1 - levelRate) * (departure - correction / 2);
+  let unexplained = (1 - levelRate) * (departure - PASSING * correction);
   // Twelve five-minute windows together teach their hour as much as one hourly window would.
   const steadyRate = SHAPE_RATE * Math.min(1, moment.pace / HOUR);
   for (const season of moment.seasons) {
@@ -167,7 +181,9 @@ export function learnPattern(pattern: Pattern, moment: Moment, made: Forecast, c
   pattern.carrySquare += rate * (pattern.carry ** 2 - pattern.carrySquare);
   // A few rows at night say little about the morning.
   pattern.carry = correction + (error * (made.expected + PADDING)) / (made.expected + PADDING + TELLING_ROWS);
-  pattern.jolt = Math.sqrt((error ** 2 + pattern.jolt ** 2) / 2);
+  for (const side of SIDES) {
+    pattern.jolt[side] += JOLT_RATE * ((side === sideOf(error) ? 1 : OTHER_SIDE) * error ** 2 - pattern.jolt[side]);
+  }
 }
 
 /** Fast at first, so that the starting guess soon stops mattering. */
@@ -175,9 +191,9 @@ function memoryRate({ windows }: Pattern, { pace }: Moment): number {
   return Math.max(3 / (windows + 3), Math.min(1 / SPREAD_WINDOWS, pace / (SPREAD_DAYS * DAY)));
 }
 
-export function learnSpread(pattern: Pattern, moment: Moment, made: Forecast, count: number, isOutage: boolean): void {
+export function learnSpread(pattern: Pattern, moment: Moment, made: Forecast, count: number): void {
   const { variance, windows } = pattern;
-  const error = clippedError(count, made, isOutage ? OUTAGE_CLIP : SPREAD_CLIP);
+  const error = clippedError(count, made, SPREAD_CLIP);
   const [side, other]: [Side, Side] = error < 0 ? ["below", "above"] : ["above", "below"];
   const surprise = (error / made[side]) ** 2;
   const seen = Math.max(LEAST_VARIANCE, variance[side] * surprise);

@@ -1,5 +1,5 @@
 import { DAY } from "../model/clock.js";
-import { type Forecast, logRatio, type Side, shifted } from "./forecast.js";
+import { type Forecast, logRatio, SIDES, type Side, shifted, sideOf } from "./forecast.js";
 import type { Moment } from "./moment.js";
 import type { Sensitivity } from "./verdict.js";
 
@@ -28,12 +28,12 @@ export const STRICTNESS = { off: 1, low: 1.4, normal: 1, high: 0.6 } satisfies R
 const OUTAGE_SHARE = 0.13;
 const OUTAGE_ERRORS = 3;
 
-/** The steadiest series must still fall or rise by these factors. */
-const LEAST_DROP = 1.5;
-const LEAST_RISE = 1.4;
-/** The range widens by this many times the variance, up to `MOST_ERRORS` standard errors. */
-const VARIANCE_WEIGHT = 5;
-const MOST_ERRORS = 6;
+/** The factors by which a faulty copy is short or over: half or twice the rows, and a gross miss. */
+const FAULT_FACTORS = [2, 20];
+/** How much better a fault must explain a count than chance does. */
+const ODDS = 2.4;
+/** Chance has long tails, and longer for drops: storms and closures are more common than windfalls. */
+const TAILS = { below: 6, above: 3 };
 
 /** With fewer rows expected, only a change of `FEW_ROWS_ERRORS` standard errors, or vanishing, is news. */
 const FEW_ROWS = 18;
@@ -62,35 +62,48 @@ export function newTemperament(): Temperament {
   return { peak: 0, absence: 0, chances: 0, streak: 0, caution: { below: 1, above: 1 } };
 }
 
-/** From 24 December to 2 January, when few series keep to their habits. */
-function isYearEnd(day: number): boolean {
-  const twoDaysBefore = new Date((day - 2) * DAY);
-  return twoDaysBefore.getUTCMonth() === 11 && twoDaysBefore.getUTCDate() >= 22;
+/** Christmas and New Year, when few series keep to their habits. */
+export function isYearEnd(day: number): boolean {
+  const date = new Date(day * DAY);
+  return [1224, 1225, 1226, 1231, 101].includes(100 * (date.getUTCMonth() + 1) + date.getUTCDate());
+}
+
+/**
+ * The least log ratio that some fault explains `ODDS` times better than chance, where an error `e` has a likelihood of
+ * 1 / (width + e²). A fault that chance imitates too well never gets there, and leaves the larger ones to set the line.
+ */
+function faultLine(width: number): number {
+  const lines = FAULT_FACTORS.map((factor) => {
+    const fault = Math.log(factor);
+    const margin = ODDS * fault ** 2 - (ODDS - 1) ** 2 * width;
+    return margin < 0 ? Number.POSITIVE_INFINITY : (ODDS * fault - Math.sqrt(margin)) / (ODDS - 1);
+  });
+  return Math.min(...lines);
 }
 
 /** While a series is still learning, only an outage falls outside. */
 export function rangeOf(
   { peak, absence, chances, streak, caution }: Temperament,
   made: Forecast,
-  { day }: Moment,
+  mayRest: boolean,
   sensitivity: Sensitivity,
   isSettled: boolean,
 ): Range {
   const { expected, usual } = made;
   const strictness = STRICTNESS[sensitivity];
   const isFew = expected < FEW_ROWS;
-  const reach = (side: Side, least: number, wariness: number): number => {
-    const noise = Math.min(VARIANCE_WEIGHT * (made[side] * caution[side] * wariness) ** 2, MOST_ERRORS * made[side]);
-    return strictness * Math.max(Math.log(least) + noise, isFew ? FEW_ROWS_ERRORS * made[side] : 0);
+  const reach = (side: Side, wariness: number): number => {
+    const line = faultLine(TAILS[side] * (made[side] * caution[side] * wariness) ** 2);
+    return strictness * Math.max(line, isFew ? FEW_ROWS_ERRORS * made[side] : 0);
   };
   const outageErrors = strictness * (isFew ? FEW_ROWS_ERRORS : OUTAGE_ERRORS);
   const low = Math.max(
     Math.min(OUTAGE_SHARE * expected, shifted(expected, -outageErrors * made.below)),
-    isSettled ? shifted(Math.min(expected, usual), -reach("below", LEAST_DROP, isYearEnd(day) ? 3 : 1)) : 0,
+    isSettled ? shifted(expected, -reach("below", mayRest ? 3 : 1)) : 0,
     streak >= RELIABLE_DAYS * DAY && expected >= RELIABLE_ROWS && usual < 2 * FEW_ROWS ? 1 : 0,
   );
   const high = Math.max(
-    Math.min(shifted(Math.max(expected, usual), reach("above", LEAST_RISE, 1)), 5 * Math.max(peak, expected)),
+    Math.min(shifted(Math.max(expected, usual), reach("above", 1)), 5 * Math.max(peak, expected)),
     isFew ? Math.max(FEW_ROWS, 1.5 * peak) : 0,
   );
   // What is nearly always empty has no size to exceed.
@@ -117,8 +130,8 @@ export function learnTemperament(
   const error = logRatio(count, made.expected);
   // A burst far beyond a double load says more about the series than a near miss does.
   const weight = 1 + BURST_WEIGHT * Math.min(2, Math.max(0, error - Math.log(2.5)));
-  for (const side of ["below", "above"] as const) {
-    const strayed = outside && !isOutage(count, made) && side === (error < 0 ? "below" : "above");
+  for (const side of SIDES) {
+    const strayed = outside && !isOutage(count, made) && side === sideOf(error);
     const step = CAUTION_STEP * ((strayed ? weight : 0) - TOLERATED_SHARE);
     known.caution[side] = Math.max(LEAST_CAUTION, known.caution[side] + step);
   }

@@ -61,9 +61,10 @@ export function absorb(series: Series, moment: Moment, assessment: Assessment): 
   }
 
   const departure = logRatio(count, made.usual);
+  const isOut = outside && isOutage(count, made);
   if (outside && verdict.flag !== "warming") series.precedents = remember(series.precedents, moment, departure);
   if (pattern.windows > 0 && !verdict.continuing && !verdict.excuse) {
-    learnSpread(pattern, moment, made, count, outside && isOutage(count, made));
+    if (!isOut) learnSpread(pattern, moment, made, count);
     learnTemperament(series.temperament, moment, made, count, outside);
   }
   const habit = habitOf(series, moment, assessment);
@@ -80,7 +81,7 @@ export function absorb(series: Series, moment: Moment, assessment: Assessment): 
   const isTrouble = isAlarm(verdict) || isMarked || (series.episode && outlasts(series.episode, count, made.usual));
   series.episode = isTrouble ? extended(series.episode, moment, verdict, made.usual) : undefined;
   const isDown = series.episode && isOutage(ratioOf(series.episode) * made.expected, made);
-  if (!verdict.excuse && !isDown && !(outside && isOutage(count, made))) learnPattern(pattern, moment, made, count);
+  if (!verdict.excuse && !isDown && !isOut) learnPattern(pattern, moment, made, count);
   return series.episode && hasLasted(series.episode, moment, made)
     ? accept(series, series.episode, moment, verdict)
     : series;
@@ -130,6 +131,6 @@ function accept(series: Series, episode: Episode, moment: Moment, { value, actua
 
 function rescale(series: Series, scale: number): void {
   series.temperament.peak *= scale / series.pattern.scale;
-  Object.assign(series.pattern, { scale, carry: 0, jolt: 0 });
+  Object.assign(series.pattern, { scale, carry: 0, jolt: { below: 0, above: 0 } });
   series.episode = series.former = undefined;
 }

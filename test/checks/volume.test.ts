@@ -21,6 +21,11 @@ describe("what is flagged", () => {
     ]);
   });
 
+  test("a halved load on New Year's Day, in a series that ignores weekends", () => {
+    const [finding] = steady(27, { start: Date.UTC(2026, 11, 5) }, 390).next(195).findings;
+    expect(finding).toMatchObject({ flag: "drop", severity: "severe", actual: 195 });
+  });
+
   test("10 rows after two weeks of about 100, with expected and actual", () => {
     const [finding] = steady(14, {}, 100).next(10).findings;
     expect(finding).toMatchObject({ value: null, flag: "drop", severity: "severe", actual: 10, continuing: false });
@@ -57,6 +62,24 @@ describe("what is flagged", () => {
     expect(steady(3).next(10).total).toMatchObject({ flag: "drop", severity: "severe" });
     expect(steady(3).next(600).total).toMatchObject({ flag: "warming", severity: "info" });
     expect(timeline().next(1000).total).toMatchObject({ flag: "warming", expected: null });
+  });
+
+  test("a series that halves by chance is flagged for an outage only", () => {
+    const flag = (rows) => {
+      const about = noise(0.6);
+      const line = timeline();
+      line.run(100, () => about(1000));
+      return line.next(rows).total.flag;
+    };
+    expect([flag(400), flag(50)]).toEqual(["ok", "drop"]);
+  });
+
+  test.each([500, 2000])("going back to the usual after %i rows is not, even where changes tend to last", (rows) => {
+    const line = timeline({ length: HOUR });
+    const wave = (hour) => Math.round(1000 + 100 * Math.sin(hour / 10));
+    line.run(942, wave);
+    expect(line.next(rows).findings).toHaveLength(1);
+    expect(findingsIn(line.run(24, (hour) => wave(943 + hour)))).toEqual([]);
   });
 
   test("runs at irregular times", () => {
@@ -153,6 +176,22 @@ describe("what it knows of the calendar", () => {
     const judged = timeline().run(450, (_, date) => (date.toISOString().includes("-03-20") ? 400 : 1000));
     expect(findingsIn(judged)).toHaveLength(1);
     expect(judged.filter(({ total }) => total.excuse?.kind === "last-year")).toHaveLength(1);
+  });
+
+  test("an outage on that date last year does not excuse a halved load", () => {
+    const rows = { "2024-03-20": 0, "2025-03-20": 500 };
+    const judged = timeline().run(450, (_, date) => rows[date.toISOString().slice(0, 10)] ?? 1000);
+    expect(findingsIn(judged).map(({ actual }) => actual)).toEqual([0, 500]);
+  });
+
+  test("a dip passes at Christmas, but not in the days before New Year's Eve", () => {
+    const flag = (day) => {
+      const about = noise(0.2);
+      const line = timeline({ start: Date.UTC(2024, 11, day - 56) });
+      line.run(56, (_, date) => about(date.getUTCDay() === 0 ? 600 : 1000));
+      return line.next(450).total.flag;
+    };
+    expect([flag(25), flag(28)]).toEqual(["ok", "drop"]);
   });
 
   test("a country's holiday excuses it and the total, but no other country", () => {
