@@ -85,6 +85,7 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     await bot.settle();
     bot.write("data/a.jsonl", data);
     await bot.click(bot.slack.messages()[0], "Rerun failed");
+    await bot.settle();
     await bot.confirmed("backfill users 2019-12");
 
     expect((await bot.windows("users")).map((window) => window.rows)).toEqual([2, 3, 4]);

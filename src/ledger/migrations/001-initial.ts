@@ -74,6 +74,7 @@ export function initial(id: string): string[] {
       reminders integer not null default 0, "remindAt" bigint, "escalateAt" bigint,
       "escalationTries" integer not null default 0, "escalatedAt" bigint)`,
     `create unique index incidents_open on incidents (key) where "closedAt" is null`,
+    `create index incidents_open_in_order on incidents (id) where "closedAt" is null`,
     `create table mutes (
       scope text not null, name text not null, actor text not null, since bigint not null, until bigint not null,
       primary key (scope, name))`,
