@@ -5,6 +5,7 @@ import {
   activity,
   dailyCosmosToLake,
   dataset,
+  executePipeline,
   expression,
   linkedService,
   pipeline,
@@ -57,6 +58,7 @@ test("the daily Cosmos copy imports without a configuration and writes the day's
   const { stdout } = await rowcall(home.folder, "import", "adf", "--out", "rowcall.yml", "--json");
   expect(JSON.parse(stdout).pipelines).toMatchObject([{ name: "DailyUsers", converted: true, reason: null }]);
   expect(home.read("rowcall.yml")).toContain("paused: true");
+  expect(home.read("rowcall.yml")).toContain("year=@{window('yyyy')}/month=@{window('MM')}/");
   expect((await rowcall(home.folder, "import", "adf", "--out", "rowcall.yml")).stderr).toContain("already exists");
 
   const connections = { App: { endpoint: cosmos.endpoint, key: cosmos.key }, Lake: { type: "local", root: "lake" } };
@@ -189,4 +191,75 @@ test("a container that a run chooses must be the connection's", () => {
   const pathFor = (box) => evaluateText(path, runScope({ ...run, parameters: { box } }));
   expect(pathFor("inbox")).toBe("a.csv");
   expect(() => pathFor("other")).toThrow("expression-no-property");
+});
+
+test.each([
+  ["inbox/in/", "in/a.csv"],
+  [expression("inbox/y=@{pipeline().parameters.year}"), "y=@{pipeline().parameters.year}/a.csv"],
+  [expression("@concat('/inbox/', pipeline().parameters.year, '/')"), "@{pipeline().parameters.year}/a.csv"],
+])("folders that are written in the container's box go to the path: %j", (container, path) => {
+  const chosen = dataset("Csv", "DelimitedText", "Drop", { location: { ...location("a.csv"), container } });
+  const { file } = one([load()], { parameters: { year: { type: "string" } } }, { datasets: [chosen, datasets[2]] });
+  expect([file.connections.Drop.container, file.pipelines.P.steps.Load.from.path]).toEqual(["inbox", path]);
+});
+
+test("a key that Studio has sealed is asked for, and so is a Postgres URL", () => {
+  const linkedServices = [
+    linkedService("Drop", "AzureBlobFS", { url: "https://acct.dfs.example/", encryptedCredential: "PLANTED" }),
+    linkedService("Dw", "AzurePostgreSql", { connectionString: "host=h;port=5432" }),
+  ];
+  expect(one([load()], {}, { linkedServices }).variables.map(({ name }) => name)).toEqual([
+    "DROP_ACCOUNT_KEY",
+    "DW_URL",
+  ]);
+});
+
+const tell = (after, url = "https://hooks.slack.com/services/T/B/PLANTED") =>
+  activity("Tell", "WebActivity", { url, method: "POST" }, { after });
+const fail = activity("Stop", "Fail", {}, { after: ["Tell"] });
+const perCountry = activity(
+  "Count",
+  "Lookup",
+  { source: { sqlReaderQuery: "select country, count(*) from a group by country" } },
+  { after: ["Load"] },
+);
+const withNotifier = (activities) =>
+  imported({
+    datasets,
+    pipelines: [
+      pipeline("P", [load(), ...activities], { parameters: { slackChannel: { type: "string" } } }),
+      pipeline("Notify", [tell([])]),
+    ],
+  });
+
+test.each([
+  ["a Lookup that feeds it", [perCountry, tell(["Count"])]],
+  ["a Fail after a failure's", [tell({ Load: "Failed" }), fail]],
+  ["a pipeline that is called to post it", [executePipeline("Say", "Notify", { after: { Load: "Failed" } })]],
+])("what only serves a Slack notice goes with it: %s", (_, activities) => {
+  expect(Object.keys(withNotifier(activities).file.pipelines.P.steps)).toEqual(["Load"]);
+});
+
+test("a Fail after success is no notice, nor is a call that only passes a Slack channel on", () => {
+  expect(withNotifier([tell(["Load"]), fail]).refusal).toMatchObject({ place: "Stop" });
+  const call = tell(["Load"], expression("https://api.example/load/@{pipeline().parameters.slackChannel}"));
+  expect(Object.keys(withNotifier([call]).file.pipelines.P.steps)).toEqual(["Load", "Tell"]);
+});
+
+test("each of several triggers becomes a pipeline, unless they share a limit or watermarks", () => {
+  const both = (name) =>
+    ["JP", "US"].map((region) =>
+      scheduleTrigger(region, [name], { startTime: "2020-01-01T02:30:00Z", parameters: { region } }),
+    );
+  const convert = (more) =>
+    one(
+      [script("exec tidy '@{pipeline().parameters.region}'")],
+      { parameters: { region: { type: "string" } }, ...more },
+      { triggers: both("P") },
+    );
+  const { file, pipelines } = convert();
+  expect(pipelines).toMatchObject([{ as: "P_JP, P_US" }]);
+  expect(Object.values(file.pipelines).map(({ parameters }) => parameters.region.default)).toEqual(["JP", "US"]);
+  expect(convert({ concurrency: 1 }).refusal.obstacle).toBe("triggers");
+  expect(imported({ ...metadataDrivenTask("Erp"), triggers: both("Erp_TopLevel") }).refusal.obstacle).toBe("triggers");
 });

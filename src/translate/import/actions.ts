@@ -99,7 +99,8 @@ function web(context: Context, { name, typeProperties }: Activity): Written {
 }
 
 function job(context: Context, { name, typeProperties, linkedServiceName }: Activity): Written {
-  const { jobId, jobParameters } = section(name, typeProperties, ["jobId", "jobParameters"]);
+  // The second spelling is that of Microsoft's own sample.
+  const { jobID, jobId = jobID, jobParameters } = section(name, typeProperties, ["jobId", "jobID", "jobParameters"]);
   const given = entriesOf(name, "jobParameters", jobParameters).map(([key, value]) => [
     key,
     String(guarded(context, name, key, value, SECRET_NAME.test(key))),

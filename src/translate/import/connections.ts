@@ -61,13 +61,19 @@ export class Connections {
 
   private access(service: string, type: StoreType, properties: JsonObject): Settings {
     const variable = (setting: string, sample?: string): string => this.variables.reference(service, setting, sample);
-    if (type === "mssql" || type === "postgres") return { url: variable("connectionString") };
+    if (type === "mssql") return { url: variable("connectionString") };
+    // A factory's connection string for Postgres is of another form, and would not do.
+    if (type === "postgres") return { url: variable("url") };
+    // Studio saves a typed key in neither name nor value, only as a blob that the factory can open.
+    const isSealed = properties.encryptedCredential !== undefined && properties.servicePrincipalId === undefined;
+    const secret = (setting: string): string | undefined =>
+      isSealed || properties[setting] !== undefined ? variable(setting) : undefined;
     if (type === "databricks") {
       const url = publicAddress(properties.domain) ?? variable("domain", SAMPLE_URL);
-      return { url, token: properties.accessToken === undefined ? undefined : variable("accessToken") };
+      return { url, token: secret("accessToken") };
     }
     const address = publicAddress(properties.accountEndpoint ?? properties.url ?? properties.serviceEndpoint);
-    const key = properties.accountKey === undefined ? undefined : variable("accountKey");
+    const key = secret("accountKey");
     const whole = { connectionString: variable("connectionString") };
     if (type !== "cosmos") {
       if (properties.sasUri !== undefined) return { url: variable("sasUri", SAMPLE_URL) };

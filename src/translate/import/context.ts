@@ -1,4 +1,4 @@
-import type { DatasetDefinition } from "../../adf/definitions/types.js";
+import type { DatasetDefinition, PipelineDefinition } from "../../adf/definitions/types.js";
 import type { ImportNote } from "../../model/problems/translate.js";
 import type { Json } from "../../model/template.js";
 import type { Connections } from "./connections.js";
@@ -11,8 +11,9 @@ export type Written = { [key: string]: Json | Written | undefined };
 /** What the conversion of one pipeline works with. */
 export interface Context {
   readonly pipeline: string;
-  /** By lower-case name. */
+  /** Both by lower-case name. */
   readonly datasets: ReadonlyMap<string, DatasetDefinition>;
+  readonly pipelines: ReadonlyMap<string, PipelineDefinition>;
   readonly connections: Connections;
   readonly variables: Variables;
   readonly values: Values;

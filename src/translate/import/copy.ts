@@ -41,7 +41,7 @@ export function fileSource(context: Context, place: string, dataset: Dataset, js
   if (file.isGzip && !endsInGz(name)) refuse(dataset.name, "compression");
   if (isSeveral) context.note("wildcard", place);
   const below = isSeveral && store.recursive !== false ? literal("**") : undefined;
-  const path = pathOf(file.guard, folders ?? file.folder, below, name);
+  const path = pathOf(file.above, folders ?? file.folder, below, name);
   return { connection, path, ...file.format, skipLines: skipLineCount || undefined };
 }
 
@@ -77,7 +77,7 @@ export function fileSink(
     refuse(dataset.name, "compression");
   if (format === "csv" || format === "json") context.note("text-layout");
   const lines = format === "json" && !/^array/i.test(`${filePattern}`);
-  return { connection, path: pathOf(file.guard, file.folder, name), ...file.format, format: lines ? "jsonl" : format };
+  return { connection, path: pathOf(file.above, file.folder, name), ...file.format, format: lines ? "jsonl" : format };
 }
 
 /** Whether `script` does nothing but empty `table`. */

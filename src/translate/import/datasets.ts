@@ -1,7 +1,8 @@
 import { isJsonObject, type JsonObject, type Reference } from "../../adf/definitions/types.js";
 import { writeName } from "../../connectors/sql/names.js";
 import type { Expression } from "../../expressions/ast.js";
-import { call, chainOf, concat, keyIn, literal, partsOf, textOf, write } from "../expression.js";
+import { call, chainOf, concat, keyIn, literal, partsOf, source, textOf, write } from "../expression.js";
+import { WINDOW_START } from "../queries.js";
 import { type StoreType, storeType } from "./connections.js";
 import type { Context, Written } from "./context.js";
 import { isBlank, refuse, section } from "./refuse.js";
@@ -24,8 +25,8 @@ export interface Dataset {
   readonly file?: {
     readonly folder?: Expression;
     readonly name?: Expression;
-    /** Nothing, as long as the container is the connection's. Fails the step otherwise. */
-    readonly guard?: Expression;
+    /** What every path begins with. It fails the step if the container is not the connection's. */
+    readonly above: Expression;
     readonly isGzip: boolean;
     readonly format: Written;
   };
@@ -68,6 +69,18 @@ function tableIn({ schema, table, tableName, collectionName }: JsonObject, get: 
   return owner ? concat(quoted(owner), ".", quoted(own)) : concat(quoted(own));
 }
 
+/** Data Factory only joins a path's three boxes, so people write folders into the container's too. */
+function firstName(path: Expression): [name: Expression, rest?: Expression] {
+  const parts = partsOf(path).map((part, index) =>
+    index === 0 && typeof part === "string" ? part.replace(/^\/+/, "") : part,
+  );
+  const at = parts.findIndex((part) => typeof part === "string" && part.includes("/"));
+  if (at < 0) return [concat(...parts)];
+  const [last = "", ...folders] = `${parts[at]}`.split("/");
+  const rest = concat(folders.join("/"), ...parts.slice(at + 1));
+  return [concat(...parts.slice(0, at), last), textOf(rest) === "" ? undefined : rest];
+}
+
 export function datasetOf(context: Context, place: string, reference: Reference | undefined): Dataset {
   const wanted = reference?.referenceName ?? refuse(place, "missing", "inputs, outputs");
   const { name, properties } = context.datasets.get(wanted.toLowerCase()) ?? refuse(place, "missing", wanted);
@@ -93,28 +106,48 @@ export function datasetOf(context: Context, place: string, reference: Reference 
   const settings = section(name, properties.typeProperties, FILE_KEYS);
   const location = isJsonObject(settings.location) ? settings.location : refuse(name, "missing", "location");
   const expected = storeType(`${location.type}`) ?? refuse(name, "store", `${location.type}`);
-  const container = get(location.fileSystem ?? location.container) ?? refuse(name, "missing", "container");
+  const [container, folders] = firstName(
+    get(location.fileSystem ?? location.container) ?? refuse(name, "missing", "container"),
+  );
   // A connection has one container. Where a run chooses it, the path refuses any other than the connection's.
   const fixed = textOf(container) ?? context.variables.reference(name, "container");
   const choices = call("json", JSON.stringify({ [fixed]: "" }));
   const guard: Expression | undefined =
     textOf(container) === undefined ? { kind: "member", target: choices, key: container, optional: false } : undefined;
   if (guard) context.note("container", name);
+  const above = concat(guard ?? "", folders ? concat(folders, "/") : "");
   const [connection, store] = context.connections.use(name, linkedServiceName, expected, fixed);
   const packing = isJsonObject(settings.compression) ? settings.compression.type : settings.compressionCodec;
   const codec = type === "Parquet" || !get(packing) ? "none" : (textOf(get(packing)) ?? "");
   if (!/^(none|gzip)$/i.test(codec)) refuse(name, "setting", "compression");
   const format = formatOf(name, type, settings, get);
-  const file = { folder: get(location.folderPath), name: get(location.fileName), guard, format };
+  const file = { above, folder: get(location.folderPath), name: get(location.fileName), format };
   return { name, connection, store, table: () => undefined, file: { ...file, isGzip: /gzip/i.test(codec) } };
 }
 
 export const endsInGz = (path: Expression): boolean => /\.gz(ip)?$/i.test(`${partsOf(path).at(-1)}`);
 
-export function pathOf(guard: Expression | undefined, ...names: (Expression | undefined)[]): string {
-  const joined = partsOf(...names.flatMap((name) => (name ? ["/", name] : [])));
-  const tidy = joined.map((part, index) =>
-    typeof part === "string" ? part.replace(/\/+/g, "/").slice(index === 0 ? 1 : 0) : part,
-  );
-  return write(concat(guard ?? "", ...tidy));
+const PIECES: Readonly<Record<string, string>> = {
+  "0,4": "yyyy",
+  "5,2": "MM",
+  "8,2": "dd",
+  "11,2": "HH",
+  "0,10": "yyyy-MM-dd",
+};
+
+/** The short way to say a piece of the window's start. Only a tumbling trigger gives that, and it is in UTC. */
+function shortened(part: Expression): Expression {
+  if (part.kind !== "call") return part;
+  const [time, ...rest] = part.args;
+  if (!time || source(time) !== source(WINDOW_START)) return part;
+  const written = part.name === "formatDateTime" && rest.length === 1 ? textOf(rest[0]) : undefined;
+  const format = part.name === "substring" ? PIECES[rest.map(source).join()] : written;
+  return format && /^[yMdHm/_-]{2,}$/.test(format) ? call("window", format) : part;
+}
+
+export function pathOf(above: Expression, ...names: (Expression | undefined)[]): string {
+  const tidy = (part: Expression | string): Expression | string =>
+    typeof part === "string" ? part.replace(/\/+/g, "/") : shortened(part);
+  const [slash, ...rest] = partsOf(...names.flatMap((name) => (name ? ["/", name] : []))).map(tidy);
+  return write(concat(...partsOf(above, `${slash}`.slice(1), ...rest).map(tidy)));
 }

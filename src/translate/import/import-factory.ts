@@ -13,7 +13,7 @@ import type { Context, Written } from "./context.js";
 import { type Converted, fileOf } from "./file.js";
 import { levelsOf, taskOf } from "./metadata-task.js";
 import { refuse } from "./refuse.js";
-import { timingOf } from "./schedule.js";
+import { type Timing, timingsOf } from "./schedule.js";
 import { holdsSecret, type Variable, Variables, withoutVariables } from "./secrets.js";
 import { stepsOf } from "./steps.js";
 import { Values } from "./values.js";
@@ -21,7 +21,7 @@ import { Values } from "./values.js";
 export interface Imported {
   readonly yaml: string;
   readonly variables: readonly Variable[];
-  /** `as` is the native pipeline that it became, or became a part of. */
+  /** `as` lists the native pipelines that it became, or became a part of. */
   readonly pipelines: readonly { readonly name: string; readonly as?: string; readonly refusal?: Problem }[];
 }
 
@@ -38,17 +38,16 @@ function checkForSecrets(place: string, value: unknown, key = ""): void {
     refuse(place, "secret");
 }
 
-type Shared = Pick<Context, "datasets" | "connections" | "variables">;
+type Shared = Pick<Context, "datasets" | "pipelines" | "connections" | "variables">;
 
 function convert(
   factory: FactoryFolder,
   shared: Shared,
   levels: readonly PipelineDefinition[],
-  now: Instant,
+  timing: Timing,
 ): Converted {
   const definition = levels[0] as PipelineDefinition;
   const { name: pipeline, properties } = definition;
-  const timing = timingOf(pipeline, factory.triggers, now);
   const { schedule, bound, tries } = timing;
   const declared = properties.parameters ?? {};
   const values = new Values({ pipeline, declared, bound, variables: shared.variables, unset: factory.unsetParameters });
@@ -69,6 +68,24 @@ function convert(
   };
   checkForSecrets(pipeline, entry);
   return { original: pipeline, entry, notes };
+}
+
+/** A native pipeline has one schedule, so each of several triggers gets a pipeline of its own. */
+function convertEach(
+  factory: FactoryFolder,
+  shared: Shared,
+  levels: readonly PipelineDefinition[],
+  now: Instant,
+): [name: string, Converted][] {
+  const { name, properties } = levels[0] as PipelineDefinition;
+  const timings = timingsOf(name, factory.triggers, now);
+  const results = timings.map((timing): [string, Converted] => [
+    timings.length > 1 ? `${name}_${timing.trigger}` : name,
+    convert(factory, shared, levels, timing),
+  ]);
+  const [first, ...others] = timings.map(({ trigger }) => `${trigger}`);
+  const isShared = properties.concurrency !== undefined || results.some(([, { notes }]) => notes.has("watermarks"));
+  return others.length > 0 && isShared ? refuse(`${first}`, "triggers", others.join(", ")) : results;
 }
 
 function refusalOf(pipeline: string, error: unknown): Problem {
@@ -99,8 +116,8 @@ function mistakesIn({ yaml, variables }: Omit<Imported, "pipelines">, names: rea
 export function importFactory(factory: FactoryFolder, now: Instant, only = "*"): Imported {
   const variables = new Variables();
   const connections = new Connections(factory.linkedServices, variables);
-  const shared = { variables, connections, datasets: byName(factory.datasets) };
   const all = byName(factory.pipelines);
+  const shared = { variables, connections, datasets: byName(factory.datasets), pipelines: all };
   const isChosen = matcherOf(only);
   const chosen = factory.pipelines.filter(({ name }) => isChosen(name));
   const tasks = new Map(chosen.map((top) => [top, levelsOf(top, all)]));
@@ -114,8 +131,8 @@ export function importFactory(factory: FactoryFolder, now: Instant, only = "*"):
   for (const [definition, levels] of tasks) {
     if (topOf.has(definition.name)) continue;
     try {
-      const result = convert(factory, shared, levels.length > 0 ? levels : [definition], now);
-      converted.set(freeName(definition.name.replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "_"), taken), result);
+      for (const [name, result] of convertEach(factory, shared, levels.length > 0 ? levels : [definition], now))
+        converted.set(freeName(name.replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "_"), taken), result);
     } catch (error) {
       refusals.set(definition.name, refusalOf(definition.name, error));
     }
@@ -127,10 +144,12 @@ export function importFactory(factory: FactoryFolder, now: Instant, only = "*"):
     for (const [name, detail] of mistakes) {
       const place = (converted.get(name) as Converted).original;
       refusals.set(place, problem("import-refused", { place, obstacle: "invalid", detail }));
-      converted.delete(name);
     }
+    for (const [name, { original }] of converted) if (refusals.has(original)) converted.delete(name);
     if (mistakes.size > 0) continue;
-    const names = new Map([...converted].map(([name, { original }]) => [original, name]));
+    const names = new Map<string, string>();
+    for (const [name, { original }] of converted)
+      names.set(original, names.has(original) ? `${names.get(original)}, ${name}` : name);
     const outcome = (name: string, root = topOf.get(name) ?? name) => ({
       name,
       as: names.get(root),

@@ -16,18 +16,19 @@ export interface Timing {
   readonly concurrency?: number;
 }
 
-/** A native pipeline has one schedule, so stopped triggers beside a started one are passed over. */
-export function timingOf(pipeline: string, triggers: readonly TriggerDefinition[], now: Instant): Timing {
+/** One for each trigger. Stopped triggers beside a started one are passed over. */
+export function timingsOf(pipeline: string, triggers: readonly TriggerDefinition[], now: Instant): Timing[] {
   const all = triggers.flatMap((trigger) =>
     targetsOf(trigger)
       .filter((target) => target.pipeline.toLowerCase() === pipeline.toLowerCase())
       .map(({ parameters }) => ({ trigger, bound: parameters })),
   );
   const started = all.filter(({ trigger }) => trigger.properties.runtimeState === "Started");
-  const [only, ...others] = started.length > 0 ? started : all;
-  if (!only) return { bound: {}, tries: 1 };
-  const { trigger, bound } = only;
-  if (others.length > 0) refuse(trigger.name, "triggers", others.map((each) => each.trigger.name).join(", "));
+  if (all.length === 0) return [{ bound: {}, tries: 1 }];
+  return (started.length > 0 ? started : all).map(({ trigger, bound }) => timingOf(trigger, bound, now));
+}
+
+function timingOf(trigger: TriggerDefinition, bound: Timing["bound"], now: Instant): Timing {
   const timed = scheduleOf(trigger, "UTC") ?? refuse(trigger.name, "trigger", trigger.properties.type);
   const { timezone, start, delay } = timed;
   const end = timed.end === undefined ? undefined : toIso(timed.end);

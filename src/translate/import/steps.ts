@@ -88,7 +88,7 @@ function checkAppends(steps: Readonly<Record<string, Written>>): void {
 
 export function stepsOf(context: Context, definition: PipelineDefinition, tries: number): Record<string, Written> {
   const { activities = [], parameters = {} } = definition.properties;
-  const notices = noticesIn(activities, parameters);
+  const notices = noticesIn(activities, parameters, context.pipelines);
   const feeders = new Set(activities.map((activity) => feederOf(activity, activities)));
   const isMain = (activity: Activity): boolean =>
     propertyOf(activity, PROPERTY.part) === undefined ||

@@ -2,7 +2,7 @@ import type { ExportObstacle, ImportObstacle, TranslateProblems } from "../../..
 import type { Explainers } from "../../explanation.js";
 
 const IMPORT: Record<ImportObstacle, (detail: string) => string> = {
-  activity: (type) => `is a ${type} activity, which has no native step`,
+  activity: (type) => `is an activity with no native step (${type})`,
   condition: (conditions) => `runs on ${conditions}, and a native step waits only for success`,
   store: (type) => `is a store that Rowcall cannot use here (${type})`,
   setting: (key) => `has a setting with no native equivalent (${key})`,
@@ -16,7 +16,8 @@ const IMPORT: Record<ImportObstacle, (detail: string) => string> = {
   "delete-then-append": () =>
     "appends to a table that a script deletes from, which a native rerun would not fill again",
   trigger: (type) => `is a ${type} that no native schedule can express`,
-  triggers: (others) => `is one of several triggers (${others}), and a native pipeline has one schedule`,
+  triggers: (others) =>
+    `shares watermarks or a concurrency limit with other triggers (${others}), which separate native pipelines cannot`,
   empty: () => "has no work of its own",
   invalid: (detail) => `would not be a valid pipeline (${detail})`,
 };

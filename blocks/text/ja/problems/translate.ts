@@ -15,7 +15,7 @@ const IMPORT: Record<ImportObstacle, string> = {
   compression: "はファイル名と圧縮形式が一致しません",
   "delete-then-append": "はスクリプトで行を削除したテーブルに追記するため、再実行で行が戻りません",
   trigger: "はネイティブのスケジュールで表せません",
-  triggers: "のほかにもトリガーがあります",
+  triggers: "はウォーターマークか同時実行数の上限をほかのトリガーと共有しています",
   empty: "には実行する処理がありません",
   invalid: "は有効なパイプラインになりません",
 };
