@@ -100,6 +100,10 @@ function checkTrigger(factory: Factory, name: string, { type, typeProperties }: 
   if (before && (before.frequency !== frequency || before.interval !== interval)) {
     badRequest("The frequency and interval of a tumbling window trigger cannot be changed.");
   }
+  if (before && Date.parse(String(before.startTime)) !== Date.parse(String(startTime))) {
+    const message = "Start time cannot be updated for Tumbling Window Trigger.";
+    throw new Refusal(400, "TumblingWindowTriggerStartTimeUpdateNotAllowed", message);
+  }
 }
 
 function refuseIfStarted({ world }: Factory, name: string): void {

@@ -93,6 +93,10 @@ export class FactoryApi {
     );
   }
 
+  async deleteTrigger(name: string): Promise<void> {
+    await this.send((client, options) => client.triggers.delete(...this.place, name, options));
+  }
+
   async runtimeState(name: string): Promise<string> {
     const [body] = await this.send((client, options) =>
       client.integrationRuntimes.getStatus(...this.place, name, options),

@@ -2,9 +2,11 @@ import { reachOf } from "../ledger/reach.js";
 import { toIso } from "../model/clock.js";
 import type { PipelineRecord } from "../model/records.js";
 import type { Json } from "../model/template.js";
-import { pipelineData } from "./data.js";
+import { unlessDenied } from "./catalog/catalog.js";
+import { type PipelineData, pipelineData } from "./data.js";
 import { type HandedWatermarks, handedWatermarks, isExportOf, WATERMARKS } from "./definitions/exported.js";
-import type { JsonObject } from "./definitions/types.js";
+import type { Definition, JsonObject } from "./definitions/types.js";
+import { publishOver } from "./publish-over.js";
 import { AdfError } from "./refusal.js";
 import { type Scene, unfinishedRuns } from "./watch/scene.js";
 import { at } from "./wire.js";
@@ -13,14 +15,30 @@ import { at } from "./wire.js";
 
 export const handoverKey = (pipeline: string): string => `handover:${pipeline}`;
 
-async function moveTrigger({ api, context }: Scene, pipeline: string, name: string): Promise<void> {
+/** A trigger that is being made anew, in case the process ends while there is none. */
+const movingKey = (factory: string, pipeline: string): string => `moving-trigger:${factory}/${pipeline}`;
+
+async function restoreTrigger(scene: Scene, pipeline: string): Promise<void> {
+  const key = movingKey(scene.key, pipeline);
+  const moving = await scene.context.ledger.marks.get<Definition<JsonObject>>(key);
+  if (!moving) return;
+  if (!(await scene.api.definition("triggers", moving.name))) await scene.api.publish("triggers", moving);
+  await scene.record(({ store }) => store.marks.remove(key));
+  scene.catalog.expire("triggers");
+}
+
+async function moveTrigger(scene: Scene, pipeline: string, name: string): Promise<void> {
+  const { api, context } = scene;
   const [trigger, reach] = [await api.definition("triggers", name), await reachOf(context.ledger, pipeline)];
   if (!trigger || !reach || !isExportOf(pipeline, trigger.properties) || trigger.properties.runtimeState === "Started")
     return;
   const settings = trigger.properties.typeProperties as JsonObject;
   if (Date.parse(`${settings.startTime}`) >= reach) return;
   const typeProperties = { ...settings, startTime: toIso(reach) } as Json;
-  await api.publish("triggers", { name, properties: { ...trigger.properties, typeProperties } }, trigger.etag);
+  const moved = { name, properties: { ...trigger.properties, typeProperties } };
+  await scene.record(({ store }) => store.marks.set(movingKey(scene.key, pipeline), moved));
+  await publishOver(api, "triggers", moved, trigger);
+  await restoreTrigger(scene, pipeline);
 }
 
 async function moveWatermarks({ api, context }: Scene, name: string): Promise<void> {
@@ -35,14 +53,34 @@ async function moveWatermarks({ api, context }: Scene, name: string): Promise<vo
 }
 
 /** The native engine went on after the export, so the trigger's start and the watermarks are brought up to date. */
+async function bringUpToDate(scene: Scene, { adfName, triggers }: PipelineData): Promise<void> {
+  await restoreTrigger(scene, adfName);
+  await moveWatermarks(scene, adfName);
+  for (const { name, isTumbling } of triggers) if (isTumbling) await moveTrigger(scene, adfName, name);
+}
+
 export async function takeOver(scene: Scene, record: PipelineRecord): Promise<void> {
-  const { name } = record;
-  const { exported, triggers } = pipelineData(record);
-  if (!exported || !(await scene.context.ledger.marks.get(handoverKey(name)))) return;
-  await moveWatermarks(scene, name);
-  for (const trigger of triggers.filter(({ isTumbling }) => isTumbling)) await moveTrigger(scene, name, trigger.name);
-  await scene.record(({ store }) => store.marks.remove(handoverKey(name)));
-  scene.catalog.expire("triggers");
+  const key = handoverKey(record.name);
+  if (!pipelineData(record).exported || !(await scene.context.ledger.marks.get(key))) return;
+  await bringUpToDate(scene, pipelineData(record));
+  await scene.record(({ store }) => store.marks.remove(key));
+}
+
+/** Anyone can start a native pipeline's export in Studio. That is seen at the next poll, and it repeats nothing. */
+async function standBy(scene: Scene, record: PipelineRecord): Promise<void> {
+  const data = pipelineData(record);
+  const { ledger } = scene.context;
+  if (data.triggers.some(({ started }) => started)) return;
+  for (const { name } of data.triggers)
+    if ((await scene.api.definition("triggers", name))?.properties.runtimeState === "Started")
+      return scene.catalog.expire("triggers");
+  const key = `standby:${record.name}`;
+  const revisions = (await ledger.watermarks.of(data.adfName)).map(({ revision }) => revision);
+  const progress = [await reachOf(ledger, data.adfName), ...revisions].join();
+  if ((await ledger.marks.get<{ progress: string }>(key))?.progress === progress) return;
+  // An identity that may not write asks once for each window.
+  await unlessDenied(bringUpToDate(scene, data), undefined);
+  await scene.record(({ store }) => store.marks.set(key, { progress }));
 }
 
 /** Once the factory has nothing left to do for it. */
@@ -66,12 +104,14 @@ async function handBack(scene: Scene, record: PipelineRecord): Promise<void> {
 }
 
 export async function switchEngines(scene: Scene): Promise<void> {
+  const { pipelines: native } = scene.context.config;
   for (const record of scene.pipelines.values()) {
-    if (scene.context.config.pipelines.has(record.name)) await handBack(scene, record);
-    else
-      await takeOver(scene, record).catch((error) => {
-        // An identity that may not write goes on watching. `resume` tries again, and says what it lacks.
-        if (!(error instanceof AdfError)) throw error;
-      });
+    const { exported, adfName } = pipelineData(record);
+    if (!exported) continue;
+    const next = native.has(record.name) ? handBack : native.has(adfName) ? standBy : takeOver;
+    await next(scene, record).catch((error) => {
+      // An identity that may not write goes on watching. `resume` tries again, and says what it lacks.
+      if (!(error instanceof AdfError)) throw error;
+    });
   }
 }

@@ -4,11 +4,10 @@ import { parse, stringify } from "yaml";
 import { linkedService } from "../../sandbox/adf/samples.js";
 import { readFactoryFolder } from "../../src/adf/definitions/read-folder.js";
 import { exportOf, factoryNamed } from "../../src/app/export.js";
-import { deploy, planDeployment } from "../../src/translate/export/changes.js";
 import { statesOf, TIMEOUT, watch } from "../adf/support.js";
 import { rowcall } from "../support/cli.js";
 import { daily, documents, LOCAL, project } from "../support/project.js";
-import { exported, imported } from "./support.js";
+import { deployTo, exported, imported, order } from "./support.js";
 
 const VARIABLES = {
   DROP: "AccountName=drop;AccountKey=PLANTED1",
@@ -41,19 +40,6 @@ function answering(broken = new Set()) {
     if (activity.endsWith(" from")) return { output: { resultSets: [{ rows: [{ mark: "2024-06-01 00:00:00" }] }] } };
     return activity.endsWith(" to") ? { output: { firstRow: { mark: "2024-06-05 10:00:00.123456" } } } : undefined;
   };
-}
-
-/** Confirms the plan if one is shown. */
-async function order(bot, words) {
-  const reply = await bot.ask(words);
-  if (JSON.stringify(reply).includes('"Confirm"')) await bot.click(reply, "Confirm");
-  await bot.settle();
-}
-
-async function deployTo(bot, definitions) {
-  const api = factoryNamed(bot.app, "prod");
-  await deploy(api, "prod", await planDeployment(api, "prod", definitions));
-  return api;
 }
 
 test.each([
@@ -102,6 +88,7 @@ test("importing an export gives the pipeline's settings back", () => {
   const again = (text, name) => imported(exported(text, name).definitions).file.pipelines[name];
   expect(again(USERS, "users").steps.users).toMatchObject({
     from: { container: "users", windowBy: "at" },
+    to: { path: to.path },
     countBy: "country",
   });
   const { load } = parse(example("csv-to-sql")).pipelines.customers.steps;
@@ -259,3 +246,100 @@ test("documents without the counted field are counted as having none", async () 
   });
   expect((await bot.windows("users 2024-06-04"))[0].counts).toEqual({ JP: 99, "(none)": 1 });
 });
+
+const roles = (...names) =>
+  names.flatMap((name) => JSON.parse(readFileSync(`deploy/${name}-role.json`, "utf8")).Actions);
+
+/** A daily pipeline that has run natively since its export was deployed, under the roles that it is given then. */
+async function afterDeployment(days, granted, script = answering()) {
+  const local = daily({ users: { from: { connection: "data", path: "users.jsonl", windowBy: "at" }, to } });
+  const data = Array.from({ length: days }, (_, day) => [
+    `2019-12-${`${day + 1}`.padStart(2, "0")}`,
+    { JP: 300, US: 200 },
+  ]);
+  const files = { "data/users.jsonl": documents(Object.fromEntries(data)) };
+  const bot = await watch({ script }, { at: "2019-12-01T00:10:00Z", files });
+  bot.factory.faults.granted = roles("export");
+  const { definitions } = exported(USERS, "users");
+  definitions.triggers[0].properties.typeProperties.startTime = "2019-12-01T00:00:00Z";
+  await deployTo(bot, definitions);
+  bot.factory.faults.granted = roles(...granted);
+  const restart = async (more) => {
+    await bot.restart({
+      connections: LOCAL,
+      factories: { prod: bot.factory.config },
+      pipelines: { users: { ...local, ...more } },
+    });
+    await bot.pass(1);
+  };
+  await restart();
+  await bot.settleAfter(days * 86_400_000);
+  await bot.pass(1);
+  return {
+    bot,
+    restart,
+    ranThere: () => bot.factory.rootRuns("users").map((run) => run.parameters.windowStartTime.slice(8, 10)),
+  };
+}
+
+test("a trigger that is started in Studio minutes before a window ends takes only that window", async () => {
+  const { bot, ranThere } = await afterDeployment(2, ["drive", "export"]);
+  await bot.settleAt("2019-12-03T23:57:00Z");
+  bot.factory.startTrigger("users_trigger");
+  await bot.pass(1);
+  await bot.settleAt("2019-12-04T00:02:00Z");
+  expect(ranThere()).toEqual(["03"]);
+  expect(bot.list("lake/users").map((name) => name.slice(8, 10))).toEqual(["01", "02"]);
+}, 60_000);
+
+test("without the role for exports, resume names what it lacks and the trigger stays as it was", async () => {
+  const { bot, restart, ranThere } = await afterDeployment(1, ["drive"]);
+  await restart({ factory: "prod" });
+  await order(bot, "resume users");
+  await bot.pass(1);
+  expect(bot.posts().join()).toContain("triggers/write");
+  expect(bot.factory.world.entities.find("triggers", "users_trigger").definition.properties.runtimeState).toBe(
+    "Stopped",
+  );
+  expect(ranThere()).toEqual([]);
+}, 60_000);
+
+test("the factory's first window is judged against the native ones", async () => {
+  const value = [
+    { label: "JP", n: 300 },
+    { label: "US", n: 3 },
+  ];
+  const script = ({ type }) => (type === "Lookup" ? { output: { value } } : { rows: 303 });
+  const { bot, restart, ranThere } = await afterDeployment(16, ["drive", "export"], script);
+  await restart({ factory: "prod" });
+  await order(bot, "resume users");
+  await bot.settleAt("2019-12-18T00:10:00Z");
+  expect(ranThere()).toEqual(["17"]);
+  expect(bot.posts().at(-1)).toMatch(/US.*9[89]%/);
+}, 90_000);
+
+test("deploying again can change the trigger's windows", async () => {
+  const bot = await watch({});
+  await deployTo(bot, exported(USERS, "users").definitions);
+  const api = await deployTo(bot, exported(USERS.replace("every: 1d", "every: 2d"), "users").definitions);
+  expect((await api.definition("triggers", "users_trigger")).properties.typeProperties.interval).toBe(48);
+});
+
+test("a trigger that was deleted to be moved is put back after a restart", async () => {
+  const { bot, restart } = await afterDeployment(1, ["drive", "export"]);
+  const { faults, world } = bot.factory;
+  faults.next({
+    operation: "triggers.delete",
+    answer: 400,
+    afterEffect: true,
+    onStrike: () => Object.assign(faults, { outage: true }),
+  });
+  await bot.settleAt("2019-12-03T00:10:00Z");
+  await bot.pass(1);
+  expect(world.entities.find("triggers", "users_trigger")).toBeUndefined();
+  faults.outage = false;
+  await restart();
+  expect(world.entities.find("triggers", "users_trigger").definition.properties.typeProperties.startTime).toContain(
+    "2019-12-03",
+  );
+}, 60_000);

@@ -5,6 +5,7 @@ import type { FactoryApi } from "../../adf/api.js";
 import { isExportOf, MADE_BY } from "../../adf/definitions/exported.js";
 import { readJson } from "../../adf/definitions/read-json.js";
 import type { Definition, DefinitionKind, FactoryDefinitions, JsonObject } from "../../adf/definitions/types.js";
+import { publishOver } from "../../adf/publish-over.js";
 import { fail } from "../../model/problem.js";
 
 /** Each refers only to those before it. */
@@ -80,6 +81,6 @@ export async function deploy(api: FactoryApi, factory: string, changes: readonly
     // The plan may have waited long for its answer, and only an update can be made conditional.
     if (action === "create" && (await api.definition(kind, definition.name)))
       fail("export-not-ours", { path: `${factory}/${path}` });
-    if (action !== "keep") await api.publish(kind, definition, existing?.etag);
+    if (action !== "keep") await publishOver(api, kind, definition, existing);
   }
 }

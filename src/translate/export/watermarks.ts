@@ -8,6 +8,11 @@ import { saved } from "./values.js";
 
 const TABLE = "rowcall_watermarks";
 const COLUMNS = "(step varchar(400) primary key, mark varchar(400) not null, revision integer not null)";
+// The steps of a first run all create it at once.
+const CREATE_IN_MSSQL = `begin try if object_id('${TABLE}') is null create table ${TABLE} ${COLUMNS}; end try
+begin catch if error_number() <> 2714 throw; end catch;\n`;
+const CREATE_IN_POSTGRES = `do $$ begin if to_regclass('${TABLE}') is null then
+perform pg_advisory_xact_lock(hashtext('${TABLE}')); create table if not exists ${TABLE} ${COLUMNS}; end if; end $$;\n`;
 
 /** As text, because a factory's own types would round it. */
 export function highestMark(column: string, dialect: Dialect): string {
@@ -24,9 +29,7 @@ export function watermarkActivities(context: Context, connection: string): { rea
     read(`@pipeline().parameters.${WATERMARKS}[${quoteText(context.step)}].${field}`);
   const revision = call("int", handed("revision"));
   const reading = concat(
-    dialect === "mssql"
-      ? `if object_id('${TABLE}') is null create table ${TABLE} ${COLUMNS};\n`
-      : `create table if not exists ${TABLE} ${COLUMNS};\n`,
+    dialect === "mssql" ? CREATE_IN_MSSQL : CREATE_IN_POSTGRES,
     `insert into ${TABLE} select ${key}, '', -1 where not exists (select 1 from ${TABLE} where step = ${key});\n`,
     ...[`update ${TABLE} set mark = `, quoted(handed("value")), ", revision = ", revision],
     ...[` where step = ${key} and revision < `, revision, `;\nselect mark from ${TABLE} where step = ${key}`],

@@ -1,0 +1,23 @@
+import type { FactoryApi } from "./api.js";
+import type { Definition, DefinitionKind, JsonObject } from "./definitions/types.js";
+import { textAt } from "./wire.js";
+
+function windowsOf({ properties: { type, typeProperties } }: Definition<JsonObject>): string {
+  if (type !== "TumblingWindowTrigger") return "";
+  const { frequency, interval } = typeProperties as JsonObject;
+  return [frequency, interval, Date.parse(textAt(typeProperties, "startTime"))].join();
+}
+
+/** Writes over the version that was read. The service never changes a trigger's windows, so it is then made anew. */
+export async function publishOver(
+  api: FactoryApi,
+  kind: DefinitionKind,
+  definition: Definition<JsonObject>,
+  existing: (Definition<JsonObject> & { readonly etag?: string }) | undefined,
+): Promise<void> {
+  if (!existing || windowsOf(existing) === windowsOf(definition)) return api.publish(kind, definition, existing?.etag);
+  // Nothing is deleted that has been edited since, or that this identity could not put back.
+  await api.publish(kind, existing, existing.etag);
+  await api.deleteTrigger(definition.name);
+  await api.publish(kind, definition);
+}
