@@ -9,18 +9,21 @@ interface Tally {
 
 /** Counts JSON values by their bytes, and decodes each spelling only once. */
 export class ValueCounter {
-  private readonly bySpelling = new Map<string, Tally>();
+  private readonly bySpelling = new Map<number | string, Tally>();
   private readonly byLabel = new Map<string, Tally>();
 
   add(bytes: Buffer, start: number, end: number, rows = 1): void {
     if (this.byLabel.size > MAX_COUNTED_VALUES) return;
-    const spelling = bytes.toString("latin1", start, end);
+    // Four bytes are a quoted country code. JSON has no zero bytes, so the length need not be kept.
+    let spelling: number | string = 0;
+    if (end - start > 4) spelling = bytes.toString("latin1", start, end);
+    else for (let at = start; at < end; at++) spelling = (spelling << 8) | (bytes[at] as number);
     let tally = this.bySpelling.get(spelling);
     if (!tally) {
       const label = labelOf(bytes.toString("utf8", start, end));
       tally = this.byLabel.get(label) ?? { rows: 0 };
       this.byLabel.set(label, tally);
-      if (spelling.length <= MAX_LABEL_LENGTH) this.bySpelling.set(spelling, tally);
+      if (end - start <= MAX_LABEL_LENGTH) this.bySpelling.set(spelling, tally);
     }
     tally.rows += rows;
   }
