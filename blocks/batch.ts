@@ -1,4 +1,4 @@
-import type { Status } from "../src/model/status.js";
+import { isGood, type Status } from "../src/model/status.js";
 import type { BatchView } from "../src/model/views/request.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Line } from "./doc.js";
@@ -29,8 +29,9 @@ export function presentBatch(view: BatchView, voice: Voice): Doc {
   const { text } = voice;
   const present = WORST_FIRST.filter((status) => windows[status]);
   const icon = ICONS[outcome ? (present[0] ?? "succeeded") : "running"];
-  const summary = `${icon} ${command}: ${outcome ? text.request.finished : text.request.progress(done, total)}`;
   const tally = present.map((status) => `${number(windows[status] ?? 0)} ${text.common.status[status]}`);
+  const ending = present.every(isGood) ? text.request.finished : tally[0];
+  const summary = `${icon} ${command}: ${outcome ? ending : text.request.progress(done, total)}`;
   const figures = [...tally, ...(rows === null ? [] : [text.common.rows(rows)])].join(" · ");
   const bar: Line[] = outcome ? [] : [[{ code: progressBar(done, total) }]];
   const flags = outcome?.flags ?? { shown: [], all: 0 };

@@ -11,6 +11,7 @@ import { say, type Voice } from "./voice.js";
 const MAX_TABLE_ROWS = 25;
 const MAX_GRID_LINES = 15;
 const MAX_CAUSE = 200;
+const MAX_COMMANDS = 3;
 
 function spanOf(windows: readonly WindowSummary[]): string {
   return [...new Set([windows[0]?.label, windows.at(-1)?.label])].join("..");
@@ -26,15 +27,24 @@ function troubleLine({ name, trouble, troubled }: PipelineStatus, voice: Voice):
   const latest = trouble.at(-1);
   if (!latest) return [];
   const cause = [...voice.explain(latest.problem).cause];
-  const others = trouble.length > 1 ? ` (${voice.text.common.more(trouble.length - 1)})` : "";
+  // The same trouble in other windows is already in the range.
+  const kinds = new Set(trouble.map(({ step, value, problem }) => JSON.stringify([step, value, problem.code]))).size;
+  const others = kinds > 1 ? ` (${voice.text.common.more(kinds - 1)})` : "";
   const said = `${latest.step ? `${latest.step}: ` : ""}${cause.slice(0, MAX_CAUSE).join("")}${cause.length > MAX_CAUSE ? "…" : ""}`;
   return [[{ bold: `${name} ${spanOf(troubled)}`.trim() }, ` ${said}${others}`]];
 }
 
-function troubleList({ general, pipelines }: Overview, voice: Voice): Part[] {
+function missingLine(pipeline: PipelineStatus, { text }: Voice): Line[] {
+  const missing = missingOf(pipeline);
+  if (missing.length === 0 || pipeline.trouble.length > 0) return [];
+  return [[{ bold: `${pipeline.name} ${spanOf(missing)}` }, ` ${text.window.neverRan}`]];
+}
+
+function troubleList({ general, pipelines }: Overview, voice: Voice, more: readonly Line[] = []): Part[] {
   const items = [
     ...general.map((problem) => [say(problem, voice)]),
     ...pipelines.flatMap((each) => troubleLine(each, voice)),
+    ...more,
   ];
   return items.length > 0 ? [{ kind: "list", items, maxItems: 10 }] : [];
 }
@@ -50,13 +60,14 @@ function repairs(pipelines: readonly PipelineStatus[], voice: Voice): Part[] {
     const words = failing.length === 1 ? ["rerun", failing[0].name, spanOf(failedOf(failing[0]))] : ["rerun"];
     offers.push([text.window.rerunFailed, words]);
   }
-  if (gappy[0] && gappy.length === 1)
-    offers.push([text.status.backfillMissing, ["backfill", gappy[0].name, spanOf(missingOf(gappy[0]))]]);
+  const backfills = gappy.slice(0, MAX_COMMANDS).map((each) => ["backfill", each.name, spanOf(missingOf(each))]);
+  if (backfills[0] && backfills.length === 1) offers.push([text.status.backfillMissing, backfills[0]]);
+  const commands = [...offers.map(([, words]) => words), ...(backfills.length > 1 ? backfills : [])];
   return [
     ...actions(
       offers.map(([label, words], index) => commandButton(label, { words }, index === 0 ? "primary" : undefined)),
     ),
-    ...note(...offers.map(([, words]) => typed(words, voice))),
+    ...note(...commands.map((words) => typed(words, voice))),
   ];
 }
 
@@ -76,8 +87,9 @@ export function presentOverview(view: Overview, voice: Voice): Doc {
   const verdict = unwell > 0 ? status.inTrouble(unwell, pipelines.length) : status.needsAttention;
   const well = pipelines.length > 0 ? `${ICONS.succeeded} ${status.allWell(pipelines.length)}` : status.noPipelines;
   const summary = unwell + general.length > 0 ? `${WARNING} ${verdict}` : well;
-  const rows = pipelines.flatMap(({ name, paused, windows }) => {
-    const title = paused ? `${name} (${status.paused})` : name;
+  const rows = pipelines.flatMap(({ name, paused, mutedUntil, windows }) => {
+    const states = [...(paused ? [status.paused] : []), ...(mutedUntil === undefined ? [] : [status.muted])];
+    const title = states.length > 0 ? `${name} (${states.join(voice.text.common.listSeparator)})` : name;
     const cells =
       windows.length > 0
         ? windows.toReversed().map((window) => windowCells(window, voice))
@@ -94,7 +106,11 @@ export function presentOverview(view: Overview, voice: Voice): Doc {
     summary,
     parts: [
       { kind: "text", lines: [[{ bold: summary }]] },
-      ...troubleList(view, voice),
+      ...troubleList(
+        view,
+        voice,
+        pipelines.flatMap((each) => missingLine(each, voice)),
+      ),
       ...(rows.length > 0 ? [table] : []),
       ...note(...pollAges(view, voice)),
       ...repairs(pipelines, voice),
@@ -117,12 +133,15 @@ function gridLines(pipeline: PipelineStatus): Line[] {
 /** One pipeline's windows as a grid, and the latest and the troubled ones with their rows. */
 export function presentPipeline(view: Overview, voice: Voice): Doc {
   const pipeline = view.pipelines[0] as PipelineStatus;
-  const { name, windows, paused, nextDue, timezone } = pipeline;
+  const { name, windows, paused, mutedUntil, nextDue, timezone } = pipeline;
   const { common, status } = voice.text;
   const tally = [...new Set(windows.map((window) => window.status))].map(
     (each) => `${windows.filter((window) => window.status === each).length} ${common.status[each]}`,
   );
-  const icon = isUnwell(pipeline) ? WARNING : ICONS[windows.at(-1)?.status ?? "waiting"];
+  // A window that was cancelled, or resolved by hand, is no open trouble, but it still has no data.
+  const unrepaired = windows.filter((window) => needsRepair(window.status));
+  const troubled = [...pipeline.troubled, ...unrepaired].sort((a, b) => a.address - b.address);
+  const icon = isUnwell(pipeline) || unrepaired.length > 0 ? WARNING : ICONS[windows.at(-1)?.status ?? "waiting"];
   const summary = `${icon} ${`${name} ${spanOf(windows)}`.trim()}: ${tally.join(common.listSeparator) || status.noRuns}`;
   const newestFirst = windows
     .toReversed()
@@ -145,11 +164,12 @@ export function presentPipeline(view: Overview, voice: Voice): Doc {
       ...(windows.length > 0 ? details : []),
       ...note(
         paused && status.paused,
+        mutedUntil !== undefined && `🔕 ${voice.text.incident.mutedUntil(time(mutedUntil, timezone))}`,
         nextDue !== undefined && status.next(time(nextDue, timezone)),
         status.timesIn(timezone),
         ...pollAges(view, voice),
       ),
-      ...repairs([pipeline], voice),
+      ...repairs([{ ...pipeline, troubled }], voice),
     ],
   };
 }

@@ -1,5 +1,7 @@
+import { NO_VALUE } from "../src/model/counts.js";
 import { isAboutVolume } from "../src/model/finding.js";
 import type { StepRecord } from "../src/model/records.js";
+import { needsRepair } from "../src/model/status.js";
 import type { WindowView } from "../src/model/views/window.js";
 import { type Cause, causeLines, causeOf } from "./causes.js";
 import { countsTable } from "./counts-table.js";
@@ -62,11 +64,12 @@ export function windowCounts(window: WindowView, voice: Voice, maxRows?: number)
   const flagged = window.findings.filter(isAboutVolume).map(({ value }) => value);
   // Half a window beside a whole one would show every country falling.
   const { previous, volume } = window.status === "succeeded" ? window : NOT_COMPARED;
-  return countsTable(
-    window.counts,
-    { usual: volume?.usual?.counts, previous: previous?.counts, flagged, maxRows },
-    voice,
-  );
+  const compared = { usual: volume?.usual?.counts, previous: previous?.counts, flagged, maxRows };
+  const values = Object.keys(window.counts ?? {});
+  return [
+    ...countsTable(window.counts, compared, voice),
+    ...note(values.length === 1 && values[0] === NO_VALUE && voice.text.window.noValues),
+  ];
 }
 
 export function smallPrint(window: WindowView, voice: Voice): Part[] {
@@ -76,7 +79,9 @@ export function smallPrint(window: WindowView, voice: Voice): Part[] {
   const units = steps.reduce((total, step) => total + (step.result?.cost?.requestUnits ?? 0), 0);
   const compared = status === "succeeded" && rows !== null && previous && previous.rows !== null;
   const change = (): string => (previous?.rows ? percentChange(rows ?? 0, previous.rows) : `+${number(rows ?? 0)}`);
+  const hasOldRows = steps.some(({ state, result }) => needsRepair(state) && typeof result?.rows === "number");
   return note(
+    hasOldRows && text.window.earlierRows,
     usual
       ? text.checks.againstUsual(percentChange(rows, usual))
       : compared && text.window.versus(change(), previous.label),

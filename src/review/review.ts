@@ -1,7 +1,6 @@
 import type { Context, Moment } from "../ledger/context.js";
 import { type Instant, SECOND } from "../model/clock.js";
 import { firstLookKey } from "../model/factory.js";
-import { IMPORTED } from "../model/finding.js";
 import type { StepRecord, WindowRecord } from "../model/records.js";
 import { incidentKey } from "../model/subject.js";
 import { announce } from "./announce.js";
@@ -48,7 +47,7 @@ async function reviewWindow(moment: Moment, window: WindowRecord): Promise<void>
   for (const id of new Set(subject.standing.map((finding) => finding.incidentId))) {
     if (id !== null) await store.outbox.revise(incidentKey(id));
   }
-  if (factory && subject.standing.some(({ wave }) => wave === IMPORTED))
+  if (factory && subject.standing.length > 0 && (await store.runs.of(window.id))[0]?.imported)
     await store.outbox.revise(firstLookKey(factory));
   await announce(moment, subject);
   await correctDigests(moment, subject);

@@ -1,6 +1,7 @@
 import type { Moment } from "../ledger/context.js";
 import { type Watch, watchKey } from "../model/factory.js";
 import type { Finding } from "../model/finding.js";
+import { muteOver } from "../model/mute.js";
 import { isTimed } from "../model/schedule.js";
 import type { Status } from "../model/status.js";
 import type { Overview, PipelineStatus } from "../model/views/status.js";
@@ -44,9 +45,12 @@ export async function overview(
     if (!severe.has(finding.pipeline)) severe.set(finding.pipeline, []);
     severe.get(finding.pipeline)?.push(finding);
   }
+  const mutes = await store.mutes.all();
   const statuses: PipelineStatus[] = [];
   for (const pipeline of pipelines) {
-    statuses.push(await statusOf(moment, pipeline, await pick(pipeline), severe.get(pipeline.name) ?? []));
+    const { name, factory } = pipeline;
+    const status = await statusOf(moment, pipeline, await pick(pipeline), severe.get(name) ?? []);
+    statuses.push({ ...status, mutedUntil: muteOver(mutes, { pipeline: name, factory })?.until });
   }
   const general = [
     ...(severe.get(null) ?? []).map(({ problem }) => problem),

@@ -21,6 +21,9 @@ describe.each(PRESETS)("a service that behaves the %s way", (_, behaviour) => {
     expect(await bot.windows("DailyUsers 2024-04-10")).toMatchObject([{ status: "unknown" }]);
     expect(await bot.say("backfill DailyUsers 2024-04-10")).toContain("Add --all");
 
+    // A rerun that fails does not stop the summary from following the later repair.
+    await bot.click(await bot.click(bot.summary(), "Rerun failed"), "Confirm");
+    await bot.pass();
     broken = [];
     await bot.restart();
     await bot.click(await bot.click(bot.summary(), "Rerun failed"), "Confirm");

@@ -191,7 +191,13 @@ const tile = { name: text, paused: boolean(), windows: many(summary, 28), troubl
 export const overview = record({
   now: instant,
   pipelines: some(
-    record({ ...tile, timezone: constant("Asia/Tokyo"), trouble: many(finding), nextDue: maybe(instant) }),
+    record({
+      ...tile,
+      timezone: constant("Asia/Tokyo"),
+      trouble: many(finding),
+      nextDue: maybe(instant),
+      mutedUntil: maybe(instant),
+    }),
     500,
   ),
   general: many(problem, 20),

@@ -38,4 +38,5 @@ export const request = {
   repeated: "This was already done, ",
   progress: (done: number, total: number): string => `${number(done)} of ${number(total)} windows`,
   finished: "done",
+  tryingAgain: (cause: string): string => `Waiting to try again (Ctrl-C stops). ${cause}`,
 };

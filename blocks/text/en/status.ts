@@ -11,6 +11,7 @@ export const status = {
   pipeline: "Pipeline",
   window: "Window",
   paused: "paused",
+  muted: "muted",
   noRuns: "no runs yet",
   noWindow: (when: string): string => `No window is due in ${when}.`,
   next: (time: string): string => `next due ${time}`,

@@ -13,6 +13,8 @@ export const window = {
   requestUnits: (units: string): string => `${units} RU`,
   steps: (steps: number): string => plural(steps, "step"),
   neverRan: "It is due and never ran.",
+  earlierRows: "a step that did not finish shows the rows of its last good run",
+  noValues: "No row has a value in the counted field. Check its name and letter case.",
   rerunFailed: "Rerun failed",
   runIt: "Run it",
   copyAgain: "Run again",

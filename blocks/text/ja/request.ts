@@ -1,6 +1,9 @@
 import type { request as en } from "../en/request.js";
 import { number } from "../numbers.js";
 
+/** A space sets a Latin name or a date off from the particle, but never a Japanese word. */
+const objectOf = (what: string): string => (/[ -~]$/.test(what) ? `${what} を` : `${what}を`);
+
 export const request: typeof en = {
   ask: {
     rerun: "再実行",
@@ -18,8 +21,8 @@ export const request: typeof en = {
     pause: "一時停止しました",
     resume: "再開しました",
   },
-  question: (verb, what) => `${what} を${verb}しますか？`,
-  statement: (verb, what) => `${what} を${verb}`,
+  question: (verb, what) => `${objectOf(what)}${verb}しますか？`,
+  statement: (verb, what) => `${objectOf(what)}${verb}`,
   nothing: {
     rerun: "再実行するものはありません",
     backfill: "バックフィルするものはありません",
@@ -46,4 +49,5 @@ export const request: typeof en = {
   repeated: "この操作はすでに受け付けています。",
   progress: (done, total) => `${number(total)} ウィンドウ中 ${number(done)} 件`,
   finished: "完了",
+  tryingAgain: (cause) => `再試行を待っています（Ctrl-C で中断）。${cause}`,
 };

@@ -9,6 +9,7 @@ export const status: typeof en = {
   pipeline: "パイプライン",
   window: "ウィンドウ",
   paused: "一時停止中",
+  muted: "ミュート中",
   noRuns: "実行履歴なし",
   noWindow: (when) => `${when} に実行対象のウィンドウはありません。`,
   next: (time) => `次回 ${time}`,

@@ -14,6 +14,8 @@ export const window: typeof en = {
   requestUnits: (units) => `${units} RU`,
   steps: (steps) => `${number(steps)} ステップ`,
   neverRan: "実行時刻を過ぎていますが、実行されていません。",
+  earlierRows: "完了しなかったステップの行数は、前回成功したときのものです",
+  noValues: "集計するフィールドに値のある行がありません。名前と大文字・小文字を確認してください。",
   rerunFailed: "失敗分を再実行",
   runIt: "実行する",
   copyAgain: "もう一度実行",

@@ -7,6 +7,7 @@ export interface PipelineStatus {
   readonly name: string;
   readonly timezone: string;
   readonly paused: boolean;
+  readonly mutedUntil?: Instant;
   /** Oldest first. */
   readonly windows: readonly WindowSummary[];
   /** Open, and severe. */

@@ -40,7 +40,8 @@ export async function compose(moment: Moment, subject: Subject): Promise<Compose
     case "window": {
       const view = await windowById(moment, subject.windowId);
       const doc = withTemplate(presentWindow(view, voice), await templateLines(moment, view), voice);
-      return { doc, tone: view.status === "succeeded" ? "success" : undefined };
+      // Good news that a failure has overtaken would repeat the alert, and stay red after the repair.
+      return view.status === "succeeded" ? { doc, tone: "success" } : { doc, obsolete: true };
     }
     case "batch": {
       const view = await describeBatch(moment, subject.requestId);

@@ -3,7 +3,8 @@ import type { Explainers } from "../../explanation.js";
 import { number } from "../../numbers.js";
 import { plural } from "../common.js";
 
-const PASSING = "This often passes by itself, so a rerun is likely to work.";
+const PASSING =
+  "This often passes by itself, so a rerun is likely to work. If one has failed too, check the store itself.";
 
 /** What happened, given the store that it happened at, and what to do. */
 const REASONS: Readonly<Record<AdfReason, readonly [(store: string) => string, string]>> = {
