@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { presentBatch, progressBar } from "../../blocks/batch.js";
-import { presentProblem } from "../../blocks/notice.js";
+import { presentProblem, presentSentence } from "../../blocks/notice.js";
 import { presentWindow } from "../../blocks/window.js";
 import type { App } from "../app/app.js";
 import { Service, type ServiceOptions } from "../app/service.js";
@@ -34,6 +34,20 @@ async function drawProgress(shell: Shell, app: App, requestId: number): Promise<
   );
 }
 
+/** Says once why the work is standing still, which would otherwise look like a hang. */
+async function explainWait(shell: Shell, app: App, requestId: number, said: Set<string>): Promise<void> {
+  const { ledger, clock } = app;
+  const { voice } = shell;
+  const retrying = await ledger.queue.retrying(requestId, clock.now());
+  const blind = (await ledger.findings.severe()).filter(({ kind }) => kind === "blind");
+  for (const cause of [...retrying.flatMap(({ error }) => error ?? []), ...blind.map((each) => each.problem)]) {
+    if (said.has(cause.code)) continue;
+    said.add(cause.code);
+    if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+    shell.print(presentSentence(voice.text.request.tryingAgain(voice.explain(cause).cause)), process.stderr);
+  }
+}
+
 async function errandOf(app: App, requestId: number): Promise<"pending" | Problem | undefined> {
   return (await app.engines()).adf?.errand?.(requestId);
 }
@@ -55,7 +69,14 @@ async function runToEnd(shell: Shell, app: App, requestId: number, sender: Servi
   const service = new Service(app, await app.engines(), { sender, requestId, onChange: () => look() });
   service.start();
   let drawnAt = 0;
+  let explainedAt = performance.now();
+  const said = new Set<string>();
   while (!interrupted && (await isUnderway(app, requestId).catch(() => true))) {
+    if (performance.now() - explainedAt >= SECOND) {
+      // As above, a ledger that is briefly out of reach must not end the wait.
+      await explainWait(shell, app, requestId, said).catch(() => {});
+      explainedAt = performance.now();
+    }
     if (process.stderr.isTTY && performance.now() - drawnAt >= REDRAW_EVERY) {
       await drawProgress(shell, app, requestId);
       drawnAt = performance.now();

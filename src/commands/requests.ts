@@ -9,7 +9,7 @@ import { describePlan } from "../views/plan.js";
 import type { Arguments } from "./arguments.js";
 import { type Actor, requireOperator } from "./authorise.js";
 import type { Adjustment, Turn } from "./command.js";
-import { hasWork, isWithin, needsConfirming, pipelineOf } from "./orders.js";
+import { hasWork, isWithin, joiningUnderway, needsConfirming, pipelineOf } from "./orders.js";
 import type { Reply } from "./reply.js";
 import { beginRollout, withPacing } from "./rollout.js";
 
@@ -37,7 +37,7 @@ async function engineOf(deal: Deal, { pipeline }: Order): Promise<Engine<Store>>
 async function planAll(deal: Deal, orders: readonly Order[]): Promise<Plan[]> {
   const plans: Plan[] = [];
   for (const order of orders) plans.push(await (await engineOf(deal, order)).plan(order, deal.store, deal.now));
-  return plans;
+  return deal.actor.via === "shell" ? plans.map(joiningUnderway) : plans;
 }
 
 async function describeAll(deal: Deal, plans: readonly Plan[]): Promise<PlanView[]> {

@@ -1,9 +1,12 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { type Instant, MINUTE } from "../model/clock.js";
 import type { Db, QueuedStep } from "./tables.js";
 
 // Written out, not bound, so that the planner can use the partial index.
 const READY = sql<boolean>`ready = 1`;
+
+const requestedBy = (requestId: number): RawBuilder<boolean> => sql<boolean>`exists (
+  select 1 from "requestWindows" where "requestId" = ${requestId} and "windowId" = steps."windowId")`;
 
 /** Steps as work to be claimed. A step is `ready` only while it waits with nothing in its way but time. */
 export class Queue {
@@ -40,9 +43,13 @@ export class Queue {
       .limit(page.limit)
       .offset(page.offset);
     if (requestId === undefined) return query.execute();
-    const requested = sql<boolean>`exists (
-      select 1 from "requestWindows" where "requestId" = ${requestId} and "windowId" = steps."windowId")`;
-    return query.where(requested).execute();
+    return query.where(requestedBy(requestId)).execute();
+  }
+
+  /** The first few of a request's steps that have failed and wait for their next try. */
+  retrying(requestId: number, now: Instant): Promise<QueuedStep[]> {
+    const waiting = this.db.selectFrom("steps").selectAll().where(READY).where("notBefore", ">", now);
+    return waiting.where(requestedBy(requestId)).limit(5).execute();
   }
 
   /** Waiting for other steps of the window. */

@@ -47,6 +47,7 @@ export class Watcher {
   private quietUntil = -Infinity;
   private runtimesAt = -Infinity;
   private failingSince: Instant | undefined;
+  private hasSeen = false;
   private asked = "";
 
   constructor(
@@ -105,8 +106,12 @@ export class Watcher {
     try {
       await this.runRound(work);
       this.failingSince = undefined;
+      this.hasSeen = true;
     } catch (error) {
-      if (!(error instanceof LeaseLost) && !this.stopping.signal.aborted) await this.noteFailure(error, now);
+      if (error instanceof LeaseLost || this.stopping.signal.aborted) return;
+      // A shell command will not be here in two minutes, and must not pass old news off as the present.
+      const isAwaited = !this.hasSeen && (work === undefined || work.requestId !== undefined);
+      await this.noteFailure(error, now, isAwaited);
     }
   }
 
@@ -137,15 +142,15 @@ export class Watcher {
     await checkRuntimes(scene);
   }
 
-  private async noteFailure(error: unknown, now: Instant): Promise<void> {
+  private async noteFailure(error: unknown, now: Instant, isAwaited: boolean): Promise<void> {
     const { scene, key, context } = this;
     const cause = redact(problemOf(error), context.config.secrets);
-    if (this.failingSince === undefined) context.log.warn({ error, factory: key }, "a poll failed");
+    if (this.failingSince === undefined && !isAwaited) context.log.warn({ error, factory: key }, "a poll failed");
     this.failingSince ??= now;
     if (error instanceof AdfError) this.quietUntil = now + Math.min(error.retryAfter, BLIND_AFTER);
     const { polledAt } = scene.watch;
     const mayPass = cause.class === "transient" || cause.class === "unknown";
-    const isNew = polledAt === null && cause.code !== "adf-throttled";
+    const isNew = (polledAt === null || isAwaited) && cause.code !== "adf-throttled";
     if (polledAt === now || (mayPass && !isNew && now - this.failingSince < BLIND_AFTER)) return;
     // Whoever asked for something hears now, and nothing surprises them hours later. A backfill outlasts an outage.
     const unsent = (await unfinishedRuns(scene)).filter(
