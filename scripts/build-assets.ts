@@ -13,4 +13,4 @@ export interface Asset {
 for (const { output, inputs, build } of [blockSchema, ...page]) {
   if (modifiedAt(output) <= Math.max(...inputs.map(modifiedAt))) writeWhole(output, await build());
 }
-await bundleProgram().catch(() => console.error("dist/bundle is STALE: see the error above"));
+await bundleProgram();
