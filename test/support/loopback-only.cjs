@@ -1,6 +1,9 @@
 // Loaded into every test process and, through NODE_OPTIONS, into its children.
 const net = require("node:net");
 
+// Should a test forget its fake credential, the SDK's default must not try a managed identity or a signed-in CLI.
+process.env.AZURE_TOKEN_CREDENTIALS = "EnvironmentCredential";
+
 const LOOPBACK = new Set(["127.0.0.1", "localhost"]);
 const connect = net.Socket.prototype.connect;
 
