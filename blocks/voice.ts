@@ -19,10 +19,12 @@ export function voiceFor(
   { locale, slack, timezone }: Pick<Config, "locale" | "slack" | "timezone">,
   via: "slack" | "shell",
 ): Voice {
+  // A webhook takes no commands, so its reader repairs from a shell.
+  const isTypedInShell = via === "shell" || (slack?.webhookUrl !== undefined && slack.botToken === undefined);
   return {
     locale,
     text: { en, ja }[locale],
-    command: via === "shell" ? "rowcall" : (slack?.command ?? "/pipeline"),
+    command: isTypedInShell ? "rowcall" : (slack?.command ?? "/pipeline"),
     timezone,
     explain: (problem) => explain(problem, locale),
   };

@@ -1,4 +1,5 @@
 import type { Insertable } from "kysely";
+import type { Instant } from "../model/clock.js";
 import type { RunRecord } from "../model/records.js";
 import type { Db, Tables } from "./tables.js";
 
@@ -31,6 +32,14 @@ export class Runs {
 
   latest(windowId: number): Promise<RunRecord | undefined> {
     return this.all.where("windowId", "=", windowId).orderBy("id", "desc").limit(1).executeTakeFirst();
+  }
+
+  /** When the last of the runs that a request started came to its end. */
+  async lastEndOf(requestId: number): Promise<Instant | null> {
+    const windows = this.db.selectFrom("requestWindows").select("windowId").where("requestId", "=", requestId);
+    const own = this.all.where("windowId", "in", windows).where("requestId", "=", requestId);
+    const last = await own.where("endedAt", "is not", null).orderBy("endedAt", "desc").limit(1).executeTakeFirst();
+    return last?.endedAt ?? null;
   }
 
   /** Oldest first. */

@@ -31,10 +31,13 @@ async function outcomeOf(moment: Moment, request: RequestHead): Promise<BatchVie
   }
   const counts = records.map((record) => record.counts).filter((each) => each !== null);
   const flags = await flagsOfRequest(moment, request.id);
-  const endedAt = records.reduce((latest, record) => Math.max(latest, record.updatedAt), request.createdAt);
+  // A later rerun touches the windows too, so their own times serve only a request that started no run.
+  const endedAt =
+    (await moment.store.runs.lastEndOf(request.id)) ??
+    records.reduce((latest, record) => Math.max(latest, record.updatedAt), request.createdAt);
   return {
     counts: counts.length > 0 ? sumCounts(counts) : null,
-    duration: endedAt - request.createdAt,
+    duration: Math.max(0, endedAt - request.createdAt),
     repairs,
     flags,
   };

@@ -40,6 +40,7 @@ test("a webhook gets the command instead of a button, the recovery as a post, an
   await bot.settle();
   expect(bot.posts().filter((text) => text.includes("backfill users"))).toEqual([expect.stringContaining("6 failed")]);
   expect(JSON.stringify(bot.slack.messages())).not.toContain('"button"');
+  expect(bot.posts().join()).toContain("rowcall rerun users");
 
   bot.write("data/a.jsonl", DATA);
   const actor = { id: "shell:test", via: "shell", isMember: true, groups: [] };

@@ -60,3 +60,12 @@ test("a countBy that no row has is pointed out", async () => {
   await bot.settle();
   expect(bot.posts()).toEqual([expect.stringContaining("No row has a value in the counted field")]);
 });
+
+test("a rerun hours later does not lengthen the backfill that first ran the window", async () => {
+  const bot = await start(["users"], { paused: true });
+  await bot.confirmed("backfill users 2019-12-01..2019-12-03");
+  const [before] = bot.posts();
+  await bot.settleAfter(3 * 3_600_000);
+  await bot.confirmed("rerun users 2019-12-01 --all");
+  expect(bot.posts()[0]).toBe(before);
+});
