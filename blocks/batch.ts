@@ -3,7 +3,7 @@ import type { BatchView } from "../src/model/views/request.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Line } from "./doc.js";
 import { flagLine, flagList } from "./flags.js";
-import { actions, actor, commandButton, duration, ICONS, note, typed } from "./format.js";
+import { actions, actor, commandButton, duration, ICONS, note, typed, WARNING } from "./format.js";
 import { number } from "./text/numbers.js";
 import type { Voice } from "./voice.js";
 
@@ -28,13 +28,14 @@ export function presentBatch(view: BatchView, voice: Voice): Doc {
   const { command, windows, total, done, rows, outcome } = view;
   const { text } = voice;
   const present = WORST_FIRST.filter((status) => windows[status]);
-  const icon = ICONS[outcome ? (present[0] ?? "succeeded") : "running"];
+  const flags = outcome?.flags ?? { shown: [], all: 0 };
+  const isDoubtful = present.every(isGood) && flags.shown.some(({ finding }) => finding.severity === "severe");
+  const icon = isDoubtful ? WARNING : ICONS[outcome ? (present[0] ?? "succeeded") : "running"];
   const tally = present.map((status) => `${number(windows[status] ?? 0)} ${text.common.status[status]}`);
   const ending = present.every(isGood) ? text.request.finished : tally[0];
   const summary = `${icon} ${command}: ${outcome ? ending : text.request.progress(done, total)}`;
   const figures = [...tally, ...(rows === null ? [] : [text.common.rows(rows)])].join(" · ");
   const bar: Line[] = outcome ? [] : [[{ code: progressBar(done, total) }]];
-  const flags = outcome?.flags ?? { shown: [], all: 0 };
   const repairs = outcome?.repairs ?? [];
   const [only] = repairs.length === 1 ? repairs : [];
   return {

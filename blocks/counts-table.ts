@@ -1,3 +1,4 @@
+import { countryOf } from "../src/model/country.js";
 import { type Counts, countOf } from "../src/model/counts.js";
 import type { Part, Table } from "./doc.js";
 import { figure, percentChange, WARNING } from "./format.js";
@@ -9,6 +10,11 @@ const MAX_ROWS = 15;
 
 export function valueName(value: string, flagged: boolean): string {
   return flagged ? `${withFlag(value)} ${WARNING}` : withFlag(value);
+}
+
+/** "Country" when most of the values are countries, since a few may be blank or "other". */
+export function valueTitle(values: readonly string[], { text }: Voice): string {
+  return values.filter(countryOf).length > values.length / 2 ? text.window.country : text.window.value;
 }
 
 function change(rows: number | null, before: number | null, { text }: Voice): string {
@@ -55,7 +61,7 @@ export function countsTable(counts: Counts | null, options: CountsOptions, voice
     usual
       ? againstUsual(rows, before, true, voice)
       : [number(rows), ...(previous ? [change(rows, before, voice)] : [])];
-  const columns = usualColumns(window.value, Boolean(usual), voice);
+  const columns = usualColumns(valueTitle(values, voice), Boolean(usual), voice);
   return [
     {
       kind: "table",

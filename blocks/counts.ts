@@ -1,6 +1,6 @@
 import { countOf } from "../src/model/counts.js";
 import type { CountsView } from "../src/model/views/checks.js";
-import { againstUsual, usualColumns, valueName } from "./counts-table.js";
+import { againstUsual, usualColumns, valueName, valueTitle } from "./counts-table.js";
 import type { Chart, Doc, Part, Table } from "./doc.js";
 import { axisLabel } from "./flags.js";
 import { figure, ICONS, WARNING } from "./format.js";
@@ -47,7 +47,14 @@ function byValue({ values }: CountsView, voice: Voice): Table {
   const compared = values.some(({ usual }) => usual !== null);
   return {
     kind: "table",
-    columns: usualColumns(voice.text.window.value, compared, voice),
+    columns: usualColumns(
+      valueTitle(
+        values.map(({ value }) => value),
+        voice,
+      ),
+      compared,
+      voice,
+    ),
     rows: values.map(({ value, rows, usual, flagged }) => [
       valueName(value, flagged),
       ...againstUsual(rows, usual, compared, voice),

@@ -1,6 +1,6 @@
 import { DAY, HOUR } from "../model/clock.js";
 import { median } from "./median.js";
-import { type Moment, type Season, siblingsOf } from "./moment.js";
+import { type Moment, siblingsOf } from "./moment.js";
 
 export type Side = "below" | "above";
 export const SIDES = ["below", "above"] as const;

@@ -1,3 +1,4 @@
+import { userInfo } from "node:os";
 import { say } from "../../blocks/voice.js";
 import type { App } from "../app/app.js";
 import { COMMANDS } from "../commands/all.js";
@@ -16,8 +17,17 @@ export interface DispatchOptions {
   readonly dryRun?: boolean;
 }
 
+/** A container may run under a user id that has no name. */
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return String(process.getuid?.());
+  }
+}
+
 const actor: Actor = {
-  id: `shell:${process.env.USER ?? process.env.USERNAME ?? process.getuid?.()}`,
+  id: `shell:${userName()}`,
   via: "shell",
   isMember: true,
   groups: [],

@@ -99,9 +99,4 @@ export class Findings {
   ofIncident(incidentId: number): Promise<Finding[]> {
     return this.all.where("incidentId", "=", incidentId).execute();
   }
-
-  async anyOpenIn(incidentId: number): Promise<boolean> {
-    const query = this.db.selectFrom("findings").select("id").where("incidentId", "=", incidentId);
-    return (await query.where("state", "=", "open").limit(1).executeTakeFirst()) !== undefined;
-  }
 }

@@ -7,7 +7,15 @@ import { describeWindow } from "./window.js";
 /** Puts a problem into words. */
 type Say = (problem: Problem) => string;
 
-function windowJson(window: WindowView, say: Say): object {
+interface WindowJson extends Pick<WindowView, "pipeline" | "label" | "status" | "rows" | "counts"> {
+  readonly start: string;
+  readonly end: string;
+  readonly error: string | null;
+  readonly findings: readonly object[];
+  readonly steps: readonly object[];
+}
+
+function windowJson(window: WindowView, say: Say): WindowJson {
   const said = (problem: Problem | null): string | null => problem && say(problem);
   return {
     pipeline: window.pipeline,
@@ -41,8 +49,12 @@ function windowJson(window: WindowView, say: Say): object {
 }
 
 /** What `--json` prints. */
-export async function windowsJson(moment: Moment, windows: readonly WindowSummary[], say: Say): Promise<object> {
-  const described: object[] = [];
+export async function windowsJson(
+  moment: Moment,
+  windows: readonly WindowSummary[],
+  say: Say,
+): Promise<{ windows: WindowJson[] }> {
+  const described: WindowJson[] = [];
   for (const window of windows) described.push(windowJson(await describeWindow(moment, window), say));
   return { windows: described };
 }

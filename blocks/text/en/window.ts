@@ -2,6 +2,7 @@ import { plural } from "./common.js";
 
 export const window = {
   value: "Value",
+  country: "Country",
   step: "Step",
   status: "Status",
   rows: "Rows",

@@ -3,6 +3,7 @@ import { number } from "../numbers.js";
 
 export const window: typeof en = {
   value: "値",
+  country: "国",
   step: "ステップ",
   status: "状態",
   rows: "行数",
