@@ -42,6 +42,9 @@ export const status: Query = {
     if (only) return { doc: presentWindow(await compareWindow(turn, pipeline, only), voice, true), windows };
     const view = await overview(turn, pipelines, async () => windows);
     const watermarks = await turn.store.watermarks.of(pipeline.name);
-    return { doc: withWatermarks(presentPipeline(view, voice), watermarks, pipeline.timezone, voice), windows: listed(view, !when) };
+    return {
+      doc: withWatermarks(presentPipeline(view, voice), watermarks, pipeline.timezone, voice),
+      windows: listed(view, !when),
+    };
   },
 };

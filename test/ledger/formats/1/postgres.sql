@@ -103,8 +103,8 @@ create table "seenFiles" (
       primary key (pipeline, path));
 create table leases (name text primary key, token text not null, until bigint not null);
 create table marks (key text primary key, data text not null);
-insert into "attempts" values (1, 1, 1, 'succeeded', '{"rows":3,"counts":{"JP":2,"日本''s":1},"columns":[{"name":"at","type":"string"},{"name":"country","type":"string"}],"bytes":85,"output":"a/2019-12-01.json.gz"}', null, null, 1575245400000, 1575245400000);
-insert into "attempts" values (2, 2, 1, 'failed', null, '{"code":"file-missing","params":{"connection":"disk","path":"b.jsonl"},"class":"data"}', null, 1575245400000, 1575245400000);
+insert into "attempts" values (1, 2, 1, 'failed', null, '{"code":"file-missing","params":{"connection":"disk","path":"b.jsonl"},"class":"data"}', null, 1575245400000, 1575245400000);
+insert into "attempts" values (2, 1, 1, 'succeeded', '{"rows":3,"counts":{"JP":2,"日本''s":1},"columns":[{"name":"at","type":"string"},{"name":"country","type":"string"}],"bytes":85,"output":"a/2019-12-01.json.gz"}', null, null, 1575245400000, 1575245400000);
 insert into "attempts" values (3, 2, 2, 'succeeded', '{"rows":3,"counts":{"JP":2,"日本''s":1},"columns":[{"name":"at","type":"string"},{"name":"country","type":"string"}],"bytes":85,"output":"b/2019-12-01.json.gz"}', null, null, 1575245400000, 1575245400000);
 insert into "attempts" values (4, 5, 3, 'failed', null, '{"code":"file-missing","params":{"connection":"disk","path":"b.jsonl"},"class":"data"}', null, 1575331800000, 1575331800000);
 insert into "attempts" values (5, 4, 3, 'succeeded', '{"rows":3,"counts":{"JP":2,"日本''s":1},"columns":[{"name":"at","type":"string"},{"name":"country","type":"string"}],"bytes":85,"output":"a/2019-12-02.json.gz"}', null, null, 1575331800000, 1575331800000);
