@@ -4,7 +4,7 @@ import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { STANDARD, scan } from "../../src/connectors/csv/scan.js";
 import { problemFrom } from "../support/feeds.js";
-import { copy, disk, documents } from "./support.js";
+import { copy, disk, documents, sqlite } from "./support.js";
 
 const read = (content, settings = {}, path = "in.csv") => documents(disk().put(path, content, settings));
 const CLEAN = 'id,name,city\n1,"Smith, J",Oslo\n2,"say ""hi""\nthere",\n3,007,東京\n';
@@ -35,6 +35,8 @@ test.each(
     "a trailing separator": CLEAN.replace(/\n(?!there)/g, ",\n"),
     "a space after each separator": CLEAN.replace(/,(?! )/g, ", "),
     "spaces around names": CLEAN.replace("id,name,city", "id , name , city"),
+    "its header repeated": CLEAN.replace("\n3", "\nid,name,city\n3"),
+    "a second file's mark and quoted header": CLEAN.replace("\n3", '\n\ufeff"id","name","city"\r\n3'),
     "ADF's backslashes": 'id,name,city\r\n"1","Smith, J","Oslo"\r\n"2","say \\"hi\\"\nthere",\r\n"3","007","東京"\r\n',
   }),
 )("a file with %s gives the same rows", async (_, content) => {
@@ -66,6 +68,7 @@ test.each([
   ["Sales, June 2024\nid,name\n1,a\n", {}, { code: "header-ambiguous", params: { line: 1 } }],
   ["name\nSmith, John\nDoe, Jane\n", {}, { code: "header-ambiguous", params: { line: 1 } }],
   ["1,a\n2,b\n", {}, { code: "header-is-data", params: { line: 1 } }],
+  ["word\na\nword\n", {}, { code: "header-repeated", params: { line: 3 } }],
   ["id,id\n1,2\n", {}, { code: "column-repeated" }],
   ["\n\n", {}, { code: "file-empty" }],
   [CLEAN, { delimiter: "||" }, { code: "punctuation-unfit" }],
@@ -99,6 +102,10 @@ test.each([
   ["x,y\n\na,b\n1,2\n", { skipLines: 1 }, [{ a: "1", b: "2" }]],
   ['a,b\nNULL,"NULL"\n', { nullValue: "NULL" }, [{ a: null, b: "NULL" }]],
   ["a,b\n", {}, []],
+  ["a,b\nx,b\n", {}, [{ a: "x", b: "b" }]],
+  ["word\nword\n", { header: false, skipLines: 1 }, [{ Prop_0: "word" }]],
+  ['a,b\n"\\\\srv\\share","\\"x\\" y"\n', {}, [{ a: "\\\\srv\\share", b: '"x" y' }]],
+  ['a,b\nC:\\bare,"\\"x\\" C:\\\\y"\n', {}, [{ a: "C:\\bare", b: '"x" C:\\y' }]],
 ])("file %# is read as its author meant", async (content, settings, rows) => {
   expect(await read(content, settings)).toEqual(rows);
 });
@@ -107,6 +114,34 @@ test("a backslash escape far into the file is still recognised, and lines stay r
   const many = '"1","a\r\nb"\r\n'.repeat(60_000);
   expect((await read(`id,name\r\n${many}"2","\\"x\\" y"\r\n`)).at(-1)).toEqual({ id: "2", name: '"x" y' });
   expect(await problemFrom(read(`id,name\r\n${many}3\r\n`))).toMatchObject({ params: { line: 120_002 } });
+});
+
+test("a single backslash long after pairs were read as one fails, until the escape is set", async () => {
+  const content = `a,b\n"\\\\srv","\\"x\\" y"\n${`1,${"x".repeat(999)}\n`.repeat(5000)}"C:\\data",3\n`;
+  expect(await problemFrom(read(content))).toMatchObject({ code: "escape-mixed", params: { line: 5003 } });
+  expect((await read(content, { escape: "\\" }))[0].a).toBe("\\srv");
+});
+
+test("a repeated header stays out of Parquet that is made straight from the file", async () => {
+  const files = disk();
+  await copy(files.put("in.csv", CLEAN + CLEAN), files.at("out.parquet"));
+  expect(await documents(files.at("out.parquet"))).toEqual([...ROWS, ...ROWS]);
+});
+
+test("1.234 between semicolons is a number only when its column or a setting says which", async () => {
+  const amounts = async (content, settings) => {
+    const db = sqlite();
+    await db.run("create table t (id integer, amount real)");
+    await copy(disk().put("in.csv", content, settings), db.at("t"));
+    return (await db.rows("select amount from t")).map(Number);
+  };
+  const doubtful = "id;amount\n1;12\n2;1.234\n";
+  expect(await problemFrom(amounts(doubtful))).toMatchObject({ code: "number-ambiguous", params: { line: 3 } });
+  expect(await amounts(doubtful, { decimal: "," })).toEqual([12, 1234]);
+  expect(await amounts(doubtful, { decimal: "." })).toEqual([12, 1.234]);
+  expect(await amounts(`${doubtful}3;0,5\n`)).toEqual([12, 1234, 0.5]);
+  expect(await amounts(`${doubtful}3;0.5\n`)).toEqual([12, 1.234, 0.5]);
+  expect(await amounts(doubtful.replaceAll(";", ","))).toEqual([12, 1.234]);
 });
 
 test("a row past the limit is refused", async () => {

@@ -4,8 +4,9 @@ import { byteOf, type CsvSettings } from "./punctuation.js";
 import { type OddRow, type Punctuation, type Shape, scan } from "./scan.js";
 
 export const BACKSLASH = 0x5c;
+export const SEMICOLON = 0x3b;
 const TAB = 0x09;
-const DELIMITERS = [COMMA, 0x3b, TAB, 0x7c];
+const DELIMITERS = [COMMA, SEMICOLON, TAB, 0x7c];
 const MAX_TITLE_ROWS = 20;
 const SAMPLE_ROWS = 200;
 const SAMPLE_BYTES = 32 * 1024;

@@ -6,7 +6,8 @@ import type { Field } from "../table/field.js";
 import { MAX_COLUMNS } from "../table/find-field.js";
 import { LF, type LocalFile, type Rows, RowsBuilder, type Table } from "../table/rows.js";
 import { Blocks, MAX_ROW_MEGABYTES } from "./blocks.js";
-import { BACKSLASH, detectEscape, detectLayout, type Layout } from "./layout.js";
+import { BACKSLASH, detectEscape, detectLayout, type Layout, SEMICOLON } from "./layout.js";
+import { withoutRepeatedHeader } from "./repeated-header.js";
 import { scan } from "./scan.js";
 
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
@@ -71,6 +72,7 @@ async function* readRows(
   let { shape } = layout;
   let knowsEscape = spec.escape !== undefined || shape.escape === BACKSLASH || shape.quote < 0;
   let line = firstLine;
+  let hasJoinedPair = false;
   try {
     do {
       const { offset } = blocks;
@@ -79,7 +81,15 @@ async function* readRows(
         shape = { ...shape, escape: detectEscape(block, shape, blocks.ended, file) };
         knowsEscape = block.indexOf(BACKSLASH) < block.lastIndexOf(LF);
       }
-      const { rows, odd, consumed, nextLine, isInPlace } = scan(block, shape, line, blocks.ended, file);
+      let scanned = scan(block, shape, line, blocks.ended, file);
+      // A writer that leaves one backslash single has doubled none.
+      if (scanned.loneEscapeLine && spec.escape === undefined && !shape.keepsPairs) {
+        if (hasJoinedPair) fail("escape-mixed", { file, line: scanned.loneEscapeLine }, "data");
+        shape = { ...shape, keepsPairs: true };
+        scanned = scan(block, shape, line, blocks.ended, file);
+      }
+      hasJoinedPair ||= scanned.hasJoinedPair === true;
+      const { rows, odd, consumed, nextLine, isInPlace } = scanned;
       requireUtf8(block.subarray(0, consumed), file, line);
       for (const { line, cells, misquoted, start, end } of odd) {
         const cause = misquoted
@@ -92,7 +102,8 @@ async function* readRows(
       blocks.putBack(block.subarray(consumed));
       line = nextLine;
       if (local && isInPlace) rows.origin = { file: local, offset };
-      yield withNulls(rows, spec.nullValue);
+      const data = spec.header === false ? rows : withoutRepeatedHeader(rows, layout.first.cells, file, load);
+      yield withNulls(data, spec.nullValue);
     } while (!blocks.ended);
   } finally {
     await blocks.close();
@@ -114,6 +125,8 @@ export async function readCsv(
   if (shape.width > MAX_COLUMNS) fail("too-many-columns", { limit: MAX_COLUMNS }, "data");
   // ADF's names for columns that have none.
   const nameAt = (index: number): string => (spec.header !== false && first.cells[index]?.trim()) || `Prop_${index}`;
-  const fields = Array.from({ length: shape.width }, (_, index): Field => ({ name: nameAt(index), kind: "text" }));
+  // Spreadsheets write semicolons where the comma is the decimal mark.
+  const type: Omit<Field, "name"> = { kind: "text", ...(shape.delimiter === SEMICOLON && { mayGroupByPoint: true }) };
+  const fields = Array.from({ length: shape.width }, (_, index): Field => ({ name: nameAt(index), ...type }));
   return { fields, batches: readRows(blocks, file, start, spec, load, local) };
 }

@@ -16,6 +16,8 @@ export interface Shape extends Punctuation {
   readonly keepsEmptyRows?: boolean;
   /** The author types a space after each delimiter. */
   readonly isSpaced?: boolean;
+  /** Only quotes are escaped, so two escapes in a row are two characters. */
+  readonly keepsPairs?: boolean;
 }
 
 /** A row that is not `width` cells, or whose quotes are out of place. */
@@ -35,6 +37,10 @@ export interface Scanned {
   readonly nextLine: number;
   /** The rows are the input's own bytes. */
   readonly isInPlace: boolean;
+  /** The first line with an escape in quotes that escapes nothing. */
+  readonly loneEscapeLine?: number;
+  /** Two escapes were read as one character. */
+  readonly hasJoinedPair?: boolean;
 }
 
 export const STANDARD: Punctuation = { delimiter: COMMA, quote: QUOTE, escape: QUOTE };
@@ -147,6 +153,9 @@ function rewrite(input: Buffer, shape: Shape, firstLine: number, last: boolean, 
   let nextLine = firstLine;
   let written = 0;
   let count = 0;
+  let loneEscapeLine: number | undefined;
+  let firstPair = size;
+  const paired = shape.keepsPairs ? quote : escapeByte;
 
   eachRow: while (consumed < size) {
     const firstCell = count * width;
@@ -167,8 +176,11 @@ function rewrite(input: Buffer, shape: Shape, firstLine: number, last: boolean, 
         for (at++; ; ) {
           if (at >= size) break eachRow;
           byte = input[at++] as number;
-          if (byte === escapeByte && (input[at] === quote || input[at] === escapeByte)) byte = input[at++] as number;
-          else if (byte === quote) break;
+          if (byte === escapeByte && (input[at] === quote || input[at] === paired)) {
+            byte = input[at++] as number;
+            if (byte !== quote && at < firstPair) firstPair = at;
+          } else if (byte === quote) break;
+          else if (byte === escapeByte && at < size) loneEscapeLine ??= nextLine;
           else if (byte === LF || (byte === CR && input[at] !== LF)) breaks++;
           if (byte === QUOTE) out[to++] = QUOTE;
           out[to++] = byte;
@@ -213,7 +225,7 @@ function rewrite(input: Buffer, shape: Shape, firstLine: number, last: boolean, 
   starts[count * width] = written;
   const bytes = Buffer.from(out.subarray(0, written));
   const rows = new Rows(bytes, width, starts.slice(0, count * width + 1), lines.slice(0, count), file);
-  return { rows, odd, consumed, nextLine, isInPlace: false };
+  return { rows, odd, consumed, nextLine, isInPlace: false, loneEscapeLine, hasJoinedPair: firstPair < consumed };
 }
 
 function cellsOf(out: Buffer, bounds: readonly number[]): Cell[] {

@@ -34,6 +34,8 @@ export interface Field {
   readonly enforced?: boolean;
   /** The user allowed the store to round what is written here. */
   readonly mayRound?: boolean;
+  /** Text from a kind of file in which `1.234` is as likely to be a thousand and more. */
+  readonly mayGroupByPoint?: boolean;
   /** A date or timestamp may be `infinity`. */
   readonly takesInfinity?: boolean;
   /** Where the value goes in a JSON document, if not at the top under its name. */

@@ -30,6 +30,13 @@ function isSubtype(from: Field, to: Field): boolean {
   return within(wholeDigits(from), wholeDigits(to)) && within(from.scale, to.scale);
 }
 
+function withoutPoint(fits: Fits): Fits {
+  return (bytes, start, end) => {
+    for (let at = start; at < end; at++) if (bytes[at] === POINT) return false;
+    return fits(bytes, start, end);
+  };
+}
+
 /** Turns one column's values into values of another type. Most need only a glance at their bytes. */
 export class Converter {
   rounded = 0;
@@ -47,8 +54,10 @@ export class Converter {
     const { dateFormat, decimal, culture }: Partial<Spelling> = from.kind === "text" ? spelling : { decimal: "." };
     this.fits = isSubtype(from, to) ? undefined : fitsFor(to, spelling.zone === "UTC");
     if (isTime(to.kind)) this.dates = new DateReader(dateFormat, culture);
-    if (isNumeric(to.kind))
-      this.numbers = new NumberReader(decimal ?? (culture ? markOfCulture(culture) : undefined), isInteger(to.kind));
+    if (isNumeric(to.kind)) {
+      const mark = decimal ?? (culture ? markOfCulture(culture) : undefined);
+      this.numbers = new NumberReader(mark, isInteger(to.kind) || from.mayGroupByPoint === true);
+    }
   }
 
   /** Undefined when the whole column can stay as it is. Otherwise, by row, the values that cannot. */
@@ -74,7 +83,9 @@ export class Converter {
     const { required } = this.to;
     if (!this.fits && !required) return doubtful;
     const trusts = (this.dates?.takesIso ?? true) && (this.numbers?.takesPoint ?? true);
-    const { fits } = this;
+    // No point fits an integer in the first place.
+    const doubtsPoint = this.numbers?.doubtsPoint && !isInteger(this.to.kind);
+    const fits = this.fits && doubtsPoint ? withoutPoint(this.fits) : this.fits;
     const { bytes, starts, width, count } = rows;
     for (let row = 0, cell = column; row < count; row++, cell += width) {
       const start = starts[cell] as number;
@@ -86,7 +97,8 @@ export class Converter {
 
   /** Should a later batch show that points mark thousands, these values were misread, and the load must fail. */
   private notePoints(rows: Rows, column: number): void {
-    if (this.hasTakenPoint || !this.numbers?.takesPoint || !this.fits || isInteger(this.to.kind)) return;
+    if (this.hasTakenPoint || !this.numbers?.takesPoint || this.numbers.doubtsPoint || !this.fits) return;
+    if (isInteger(this.to.kind)) return;
     const { bytes } = rows;
     for (let row = 0; row < rows.count && !this.hasTakenPoint; row++) {
       const end = rows.end(row, column);

@@ -22,12 +22,17 @@ export class NumberReader {
 
   constructor(
     readonly given: Mark | undefined,
-    private readonly isWhole: boolean,
+    private readonly mayGroupByPoint: boolean,
   ) {}
 
   /** Whether `1.234` still means what it does to a database. */
   get takesPoint(): boolean {
     return this.given ? this.given === "." : !this.seen.has(",");
+  }
+
+  /** Nothing has shown yet what the point in `1.234` is. */
+  get doubtsPoint(): boolean {
+    return this.mayGroupByPoint && !this.given && this.seen.size === 0;
   }
 
   /** A value has been written with its point taken for the decimal mark. */
@@ -55,6 +60,6 @@ export class NumberReader {
     if (this.given) return this.given;
     if (this.seen.size > 0) return this.seen.size === 1 ? [...this.seen][0] : undefined;
     if (fitting.length === 1) return fitting[0];
-    return text.includes(".") && !this.isWhole ? "." : undefined;
+    return text.includes(".") && !this.mayGroupByPoint ? "." : undefined;
   }
 }

@@ -94,6 +94,14 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `Line ${line} of ${file} begins with a number or a date, so it looks like data and not like a header.`,
     fix: "Set `from.header: false` if the file has no header, or `true` if that line is one.",
   }),
+  "header-repeated": ({ file, line }) => ({
+    cause: `Line ${line} of ${file} is the same as the name of its only column, so it could be a second header or a value.`,
+    fix: "Set `from.skipBadRows: true` to leave it out. To keep it, set `from.header: false` and `from.skipLines: 1`.",
+  }),
+  "escape-mixed": ({ file, line }) => ({
+    cause: `Line ${line} of ${file} has a single backslash, so the doubled ones far above it could be one backslash or two.`,
+    fix: `Set \`from.escape\` to '\\' if each pair is one. Otherwise export the file again with "" for a quote.`,
+  }),
   "escape-ambiguous": ({ file }) => ({
     cause: `${file} has doubled backslashes, which are one backslash if Data Factory wrote it and two otherwise.`,
     fix: `Set \`from.escape\` to '\\' for Data Factory's files, or to '"' for others.`,

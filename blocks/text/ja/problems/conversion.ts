@@ -97,6 +97,14 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     cause: `${file} の ${line} 行目は数値か日付で始まっており、ヘッダーではなくデータのようです。`,
     fix: "ヘッダーがなければ `from.header: false` を、この行がヘッダーなら `true` を指定してください。",
   }),
+  "header-repeated": ({ file, line }) => ({
+    cause: `${file} の ${line} 行目は唯一の列の名前と同じため、ヘッダーの繰り返しか値かを判断できません。`,
+    fix: "除外するなら `from.skipBadRows: true` を、値として残すなら `from.header: false` と `from.skipLines: 1` を指定してください。",
+  }),
+  "escape-mixed": ({ file, line }) => ({
+    cause: `${file} の ${line} 行目に単独のバックスラッシュがあるため、それより前の連続したバックスラッシュが 1 文字か 2 文字かを判断できません。`,
+    fix: `1 文字なら \`from.escape\` に '\\' を指定してください。2 文字なら、引用符を "" と書く形式で出力し直してください。`,
+  }),
   "escape-ambiguous": ({ file }) => ({
     cause: `${file} に連続したバックスラッシュがあります。Data Factory の出力なら 1 文字、それ以外なら 2 文字を意味します。`,
     fix: `Data Factory の出力なら \`from.escape\` に '\\' を、それ以外なら '"' を指定してください。`,
