@@ -35,7 +35,16 @@ const ALLOWED: Readonly<Record<string, readonly string[]>> = {
   commands: [...FOUNDATIONS, "blocks", "checks", "ledger", "views"],
   slack: ADAPTER,
   doctor: [...FOUNDATIONS, "blocks", "connectors", "ledger", "adf", "views", "slack", "src/native/actions/databricks"],
-  cli: [...ADAPTER, "app", "doctor", "checks", "translate", "src/adf/definitions/read-folder", "src/ledger/backup"],
+  cli: [
+    ...ADAPTER,
+    "app",
+    "doctor",
+    "checks",
+    "translate",
+    "src/adf/definitions/read-folder",
+    "src/ledger/backup",
+    "src/native/conversion/translator",
+  ],
   app: [
     ...FOUNDATIONS,
     "blocks",

@@ -120,3 +120,14 @@ test("serve names a port that is taken", async () => {
   expect(code).toBe(2);
   expect(stderr).toMatch(/cannot listen on 127\.0\.0\.1:\d+.*http\.port/s);
 });
+
+test("validate refuses a faulty inline mapping, and names its step", async () => {
+  const validate = (type) => {
+    const mapping = { mappings: [{ source: { name: "a", type }, sink: { name: "b" } }] };
+    return users({ pipelines: { users: daily({ load: { ...copyStep("a"), mapping } }) } }).run("validate");
+  };
+  expect((await validate("Int32")).code).toBe(0);
+  const { code, stderr } = await validate("Whole");
+  expect(code).not.toBe(0);
+  expect(stderr).toContain("mappings[0].source.type (users, load)");
+});
