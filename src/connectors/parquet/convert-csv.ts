@@ -12,7 +12,9 @@ const TYPES: Partial<Record<Kind, string>> = {
   any: "varchar",
 };
 const MEGABYTE = 1024 * 1024;
-const LEAST_MEGABYTES = 128;
+const BASE_MEGABYTES = 128;
+/** With less, DuckDB writes a file of a few columns on one thread. */
+const LEAST_MEGABYTES = 256;
 const ROW_GROUP_BYTES = 24 * MEGABYTE;
 /** What DuckDB holds for a value besides its bytes. */
 const CELL_OVERHEAD = 16;
@@ -54,8 +56,8 @@ export async function convertCsv(conversion: Conversion, load: Load): Promise<nu
   const longestLine = Math.max(conversion.sizes.largestBatch + 1, MEGABYTE);
   const statement = copyStatement(conversion, longestLine);
   // DuckDB keeps what it has read until it meets its limit, so the limit is no more than these rows need.
-  const megabytes = Math.ceil(LEAST_MEGABYTES + conversion.fields.length / 4 + (16 * longestLine) / MEGABYTE);
-  const duckDb = await openDuckDb(load, megabytes);
+  const megabytes = Math.ceil(BASE_MEGABYTES + conversion.fields.length / 4 + (16 * longestLine) / MEGABYTE);
+  const duckDb = await openDuckDb(load, Math.max(megabytes, LEAST_MEGABYTES));
   try {
     load.signal.throwIfAborted();
     const result = await duckDb.connection.runAndReadAll(statement).catch((error: Error) => {
