@@ -6,18 +6,17 @@ import type { Parameters } from "../model/records.js";
 import type { Json } from "../model/template.js";
 import type { Period } from "../model/window.js";
 import type { Definition, DefinitionKind, JsonObject } from "./definitions/types.js";
+import { listAt, textAt } from "./json.js";
 import type { Permission } from "./permissions.js";
 import { AdfError, refusalOf } from "./refusal.js";
 import { sdkShape } from "./sdk-shape.js";
 import {
   type ActivityRun,
-  listAt,
   type PipelineRun,
   readActivityRun,
   readPipelineRun,
   readTriggerRun,
   type TriggerRun,
-  textAt,
 } from "./wire.js";
 
 const PUBLIC_CLOUD = "https://management.azure.com";
@@ -242,7 +241,7 @@ export class FactoryApi {
   }
 }
 
-export async function flatten<Item>(pages: AsyncIterable<readonly Item[]>): Promise<Item[]> {
+async function flatten<Item>(pages: AsyncIterable<readonly Item[]>): Promise<Item[]> {
   const items: Item[] = [];
   for await (const page of pages) items.push(...page);
   return items;

@@ -6,10 +6,10 @@ import { unlessDenied } from "./catalog/catalog.js";
 import { type PipelineData, pipelineData } from "./data.js";
 import { type HandedWatermarks, handedWatermarks, isExportOf, WATERMARKS } from "./definitions/exported.js";
 import type { Definition, JsonObject } from "./definitions/types.js";
+import { at } from "./json.js";
 import { publishOver } from "./publish-over.js";
 import { AdfError } from "./refusal.js";
 import { type Scene, unfinishedRuns } from "./watch/scene.js";
-import { at } from "./wire.js";
 
 // An exported pipeline changing engines. One engine has it at a time, and the next goes on where the last stopped.
 

@@ -1,6 +1,6 @@
 import type { FactoryApi } from "./api.js";
 import type { Definition, DefinitionKind, JsonObject } from "./definitions/types.js";
-import { textAt } from "./wire.js";
+import { textAt } from "./json.js";
 
 function windowsOf({ properties: { type, typeProperties } }: Definition<JsonObject>): string {
   if (type !== "TumblingWindowTrigger") return "";

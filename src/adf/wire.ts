@@ -2,7 +2,7 @@ import { parseTimestamp } from "../expressions/time/timestamp.js";
 import type { Instant } from "../model/clock.js";
 import type { Json } from "../model/template.js";
 import type { Period } from "../model/window.js";
-import { isJsonObject } from "./definitions/types.js";
+import { at, textAt } from "./json.js";
 
 // Run records, read from the JSON that the service sends.
 
@@ -49,33 +49,9 @@ export interface TriggerRun {
   readonly state: Outcome | "waiting" | "blocked" | "running";
   readonly window: Period | null;
   readonly runIds: readonly string[];
-  readonly message: string;
 }
 
-export function at(json: Json | undefined, ...path: readonly string[]): Json | undefined {
-  return path.reduce((value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), json);
-}
-
-export function textAt(json: Json | undefined, ...path: readonly string[]): string {
-  const value = at(json, ...path);
-  return typeof value === "string" || typeof value === "number" ? String(value) : "";
-}
-
-export function listAt(json: Json | undefined, ...path: readonly string[]): readonly Json[] {
-  const value = at(json, ...path);
-  return Array.isArray(value) ? value : [];
-}
-
-/** The service sends some structures as JSON text. */
-export function unpacked(value: Json | undefined): Json | undefined {
-  try {
-    return typeof value === "string" ? JSON.parse(value) : value;
-  } catch {
-    return undefined;
-  }
-}
-
-export function instantAt(json: Json | undefined, ...path: readonly string[]): Instant | undefined {
+function instantAt(json: Json | undefined, ...path: readonly string[]): Instant | undefined {
   return parseTimestamp(textAt(json, ...path))?.wall;
 }
 
@@ -138,6 +114,5 @@ export function readTriggerRun(body: Json): TriggerRun {
     state: outcomeOf(status) ?? open,
     window: start === undefined || end === undefined ? null : { start, end },
     runIds: Object.values(at(body, "triggeredPipelines") ?? {}).map(String),
-    message: textAt(body, "message"),
   };
 }

@@ -94,6 +94,18 @@ test.each([
   expect(diagnose({ code: "2200", message }, []).error).toMatchObject({ class: errorClass, params: { detail } });
 });
 
+test.each([
+  ["GetOAuth2AccessTokenErrorResponse", "Error response, status code: 503.", "transient"],
+  ["UserErrorFailedToGetAccessTokenByServicePrincipal", "Service Unavailable.", "transient"],
+  ["UserErrorFailedToGetAccessTokenByServicePrincipal", "AADSTS7000215: Invalid client secret.", "credentials"],
+  ["SqlBatchWriteTransactionFailed", "SQL transaction commits failed.", "transient"],
+  ["SqlBatchWriteTransactionFailed", "String or binary data would be truncated.", "data"],
+  ["CosmosDbSqlApiOperationFailed", "Request size is too large.", "config"],
+])("%s that says %j is of the class %s", (code, text, errorClass) => {
+  const message = `ErrorCode=${code},'Type=Hybrid,Message=${text},Source=,'`;
+  expect(diagnose({ code: "2200", message }, []).error.class).toBe(errorClass);
+});
+
 test("any message gives a short detail without the configured secrets", () => {
   const pieces = fc.constantFrom(
     "Message=",

@@ -7,7 +7,7 @@ import type { Parameters } from "../../model/records.js";
 import type { Period } from "../../model/window.js";
 import type { PipelineData } from "../data.js";
 import { WATERMARKS } from "../definitions/exported.js";
-import { textAt, unpacked } from "../wire.js";
+import { textAt, unpacked } from "../json.js";
 
 const TIMED = /trigger(\(\)\.(scheduledTime|startTime|outputs\.window)|Outputs\(\)\.window)/i;
 

@@ -2,6 +2,7 @@ import { HOUR, type Instant, MINUTE, SECOND } from "../../model/clock.js";
 import type { TimedSchedule } from "../../model/schedule.js";
 import type { Json } from "../../model/template.js";
 import type { FactoryApi } from "../api.js";
+import { byName } from "../definitions/by-name.js";
 import { targetsOf } from "../definitions/graph.js";
 import { parseTimespan } from "../definitions/timespan.js";
 import type {
@@ -10,8 +11,8 @@ import type {
   TriggerDefinition,
   TumblingProperties,
 } from "../definitions/types.js";
+import { textAt } from "../json.js";
 import { AdfError } from "../refusal.js";
-import { textAt } from "../wire.js";
 import { type PipelineFacts, pipelineFacts } from "./pipeline-facts.js";
 import { scheduleOf } from "./schedules.js";
 
@@ -49,11 +50,6 @@ function triggerFacts(definition: TriggerDefinition, timezone: string): TriggerF
       size: parseTimespan(size),
     })),
   };
-}
-
-/** Data Factory ignores letter case in names. */
-function byName<Item extends { readonly name: string }>(items: readonly Item[]): Map<string, Item> {
-  return new Map(items.map((item) => [item.name.toLowerCase(), item]));
 }
 
 /** For what only adds detail: a role without it still watches. */

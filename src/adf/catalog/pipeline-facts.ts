@@ -2,7 +2,7 @@ import type { Declared } from "../../model/parameters.js";
 import { isExportOf } from "../definitions/exported.js";
 import { branchesOf, type PlacedActivity, walkActivities } from "../definitions/graph.js";
 import type { Activity, DatasetDefinition, PipelineDefinition, Reference } from "../definitions/types.js";
-import { textAt } from "../wire.js";
+import { textAt } from "../json.js";
 
 /** What a definition says of an activity that its run records do not. */
 export interface ActivityFacts {

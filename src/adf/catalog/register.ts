@@ -71,6 +71,7 @@ function describe(
     ]),
   );
   const override = config.settingsOf(facts.name, factory).window;
+  const carriers = windowParameters(bindings, override);
   const data: PipelineData = {
     adfName: facts.name,
     ...(facts.exported && {
@@ -93,8 +94,8 @@ function describe(
       sharedWith: targets.filter((target) => !isOwn(target)).map((target) => target.pipeline),
     })),
     // Bindings that are not needed for a window stay out of the ledger.
-    bindings: windowParameters(bindings, override).timed.length > 0 ? bindings : {},
-    ...windowParameters(bindings, override),
+    bindings: carriers.timed.length > 0 ? bindings : {},
+    ...carriers,
     emptiesFirst: facts.emptiesFirst,
     // Two windows that empty the same staging table must not overlap.
     concurrency: facts.truncates ? 1 : (primary?.concurrency ?? null),

@@ -4,9 +4,9 @@ import { fail } from "../../model/problem.js";
 import type { Parameters } from "../../model/records.js";
 import type { Json } from "../../model/template.js";
 import { pipelineData, type Route, stepData } from "../data.js";
+import { unpacked } from "../json.js";
 import { controlRowsIn } from "../verdict/control-rows.js";
 import { pipelineNamed, type Scene } from "../watch/scene.js";
-import { unpacked } from "../wire.js";
 
 /** Makes the one request that starts a run, and gives the run's id if the answer has one. */
 export type Request = (requestId: string) => Promise<string | undefined>;

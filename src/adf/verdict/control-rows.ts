@@ -1,6 +1,7 @@
 import type { Json } from "../../model/template.js";
 import { isJsonObject } from "../definitions/types.js";
-import { type ActivityRun, at, textAt, unpacked } from "../wire.js";
+import { at, textAt, unpacked } from "../json.js";
+import type { ActivityRun } from "../wire.js";
 import { tableIn } from "./labels.js";
 import { queryOf } from "./output.js";
 

@@ -1,7 +1,7 @@
 import { type ErrorClass, type Problem, problem } from "../../model/problem.js";
 import type { AdfReason } from "../../model/problems/factories.js";
 import { redactText } from "../../model/redact.js";
-import { textAt, unpacked } from "../wire.js";
+import { textAt, unpacked } from "../json.js";
 
 const MAX_MESSAGE = 8000;
 const MAX_DETAIL = 400;
@@ -18,6 +18,8 @@ const REASONS: readonly (readonly [AdfReason, ErrorClass, string])[] = [
   ["expression", "config", "InvalidTemplate|The expression .{1,300} cannot be evaluated"],
   ["runtime-offline", "transient", "Integration Runtime.{0,200}(offline|not online)"],
   ["firewall", "config", `${sql(40615, 47073)}|not allowed to access the server|public network access`],
+  // New credentials do not help when the service that gives tokens is down.
+  ["unreachable", "transient", `(?:AccessToken|^2403 ).{0,1000}(?:${http("503")}|Service ?Unavailable)`],
   ["sign-in", "credentials", `${sql(18456, 40532)}|login failed|AccessToken|Sftp(Authentication|InvalidSftp)`],
   ["sign-in", "credentials", `${http("401")}|\\bUnauthorized\\b|authentication failed|AADSTS|key ?vault|^2403 `],
   ["denied", "credentials", `${sql(229)}|${http("403")}|Forbidden|UnauthorizedAccess|permission.{0,8}denied|\\[42501`],
@@ -35,6 +37,8 @@ const REASONS: readonly (readonly [AdfReason, ErrorClass, string])[] = [
   ],
   ["bad-query", "config", `${sql(102, 137, 208)}|SqlInvalidDb|invalid object name|incorrect syntax|\\[42\\w{3}\\]`],
   ["bad-setting", "config", `${http("40[04]")}|InvalidParameter|BadRequest|JreNotFound|ParquetJava|^200[12] `],
+  ["bad-setting", "config", "request size is too large"],
+  ["unreachable", "transient", "SqlBatchWriteTransactionFailed"],
 ];
 const RULES = REASONS.map(([reason, errorClass, pattern]) => ({ reason, errorClass, test: new RegExp(pattern, "i") }));
 

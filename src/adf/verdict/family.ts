@@ -2,7 +2,8 @@ import { type Instant, MINUTE, SECOND } from "../../model/clock.js";
 import type { Json } from "../../model/template.js";
 import type { FactoryApi } from "../api.js";
 import type { Catalog } from "../catalog/catalog.js";
-import { type ActivityRun, at, type Outcome, type PipelineRun, textAt } from "../wire.js";
+import { at, textAt } from "../json.js";
+import type { ActivityRun, Outcome, PipelineRun } from "../wire.js";
 
 /** How long the records of a run that has ended are given to show. */
 const RECORDS_WITHIN = 2 * MINUTE;

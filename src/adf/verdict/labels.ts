@@ -1,6 +1,7 @@
 import type { Json } from "../../model/template.js";
 import { isJsonObject } from "../definitions/types.js";
-import { type ActivityRun, at, textAt } from "../wire.js";
+import { at, textAt } from "../json.js";
+import type { ActivityRun } from "../wire.js";
 import { queryOf } from "./output.js";
 
 const MAX_LABEL = 200;

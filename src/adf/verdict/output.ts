@@ -4,7 +4,8 @@ import type { Counts } from "../../model/counts.js";
 import type { StepResult } from "../../model/result.js";
 import type { Json } from "../../model/template.js";
 import { isJsonObject } from "../definitions/types.js";
-import { type ActivityRun, at, listAt, textAt, unpacked } from "../wire.js";
+import { at, listAt, textAt, unpacked } from "../json.js";
+import type { ActivityRun } from "../wire.js";
 
 /** A Lookup cuts its result here without a word. */
 const LOOKUP_LIMIT = 5000;

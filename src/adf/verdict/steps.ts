@@ -1,13 +1,15 @@
 import type { Pipeline } from "../../config/config.js";
 import type { FactoryCount } from "../../config/schema/factories.js";
 import type { Instant } from "../../model/clock.js";
+import { groupBy } from "../../model/group-by.js";
 import { type Problem, problem } from "../../model/problem.js";
 import type { CopyMode, StepRole } from "../../model/records.js";
 import type { StepResult } from "../../model/result.js";
 import type { Catalog } from "../catalog/catalog.js";
 import { BOOKKEEPING, CONTAINERS, COPIES, TRUNCATION } from "../catalog/pipeline-facts.js";
 import type { StepData } from "../data.js";
-import { type ActivityRun, type Outcome, textAt } from "../wire.js";
+import { textAt } from "../json.js";
+import type { ActivityRun, Outcome } from "../wire.js";
 import { lastOf } from "./attempts.js";
 import { diagnose } from "./errors.js";
 import { exportedDraft, exportedStep } from "./exported.js";
@@ -140,12 +142,10 @@ export function stepsOf(family: Family, judging: Judging): StepDraft[] {
   const copies = all.some(
     ({ pipeline, tries }) => COPIES.has(lastOf(tries).type) || catalog.pipeline(pipeline)?.copies,
   );
-  const groups = new Map<unknown, Piece[]>();
-  for (const piece of all) {
-    if (piece.excused || (piece.isCount && lastOf(piece.tries).outcome === "succeeded")) continue;
-    const group = piece.table ? `${piece.table.runId} ${piece.table.name}` : exportedStep(piece) || piece;
-    groups.set(group, [...(groups.get(group) ?? []), piece]);
-  }
+  const groups = groupBy(
+    all.filter(({ excused, isCount, tries }) => !excused && !(isCount && lastOf(tries).outcome === "succeeded")),
+    (piece) => (piece.table ? `${piece.table.runId} ${piece.table.name}` : exportedStep(piece) || piece),
+  );
   const drafts = [...groups.values()].map((pieces) =>
     exportedStep(pieces[0] as Piece)
       ? exportedDraft(pieces, (work) => draftOf(work, copies, judging))

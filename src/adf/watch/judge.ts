@@ -1,6 +1,7 @@
 import type { Moment } from "../../ledger/context.js";
 import type { UnfinishedRun } from "../../ledger/external-runs.js";
 import { type Instant, MINUTE } from "../../model/clock.js";
+import { groupBy } from "../../model/group-by.js";
 import { problemOf } from "../../model/problem.js";
 import type { PipelineRecord } from "../../model/records.js";
 import { redact } from "../../model/redact.js";
@@ -72,8 +73,7 @@ export class Judge {
         run.state === "open" && outcome && !counting && !awaitsRetry(scene, run) && pipelineNamed(scene, run.pipeline)
       );
     });
-    const byWindow = new Map<number, UnfinishedRun[]>();
-    for (const run of ended) byWindow.set(run.windowId, [...(byWindow.get(run.windowId) ?? []), run]);
+    const byWindow = groupBy(ended, ({ windowId }) => windowId);
     const urgency = (runs: UnfinishedRun[]): number =>
       runs.every(({ imported }) => imported) ? 0 : runs.some((run) => runData(run).outcome === "failed") ? 2 : 1;
     const windows = [...byWindow.values()].sort((a, b) => urgency(b) - urgency(a));

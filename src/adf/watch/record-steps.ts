@@ -1,4 +1,5 @@
 import type { Moment } from "../../ledger/context.js";
+import { groupBy } from "../../model/group-by.js";
 import { problem } from "../../model/problem.js";
 import type { RunRecord, StepRecord, WindowRecord } from "../../model/records.js";
 import { needsRepair } from "../../model/status.js";
@@ -13,15 +14,6 @@ export interface Verdict {
   readonly drafts: readonly StepDraft[];
   /** Nothing of the run is left running. */
   readonly final: boolean;
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Pairs each draft with the window's step for the same work, or with a name that is free. */

@@ -1,16 +1,14 @@
 import { parseTemplate } from "../../expressions/parse.js";
 import { ProblemError } from "../../model/problem.js";
+import { DATABASES, FILES } from "./connections.js";
 import type { Rule } from "./rule.js";
-
-const DATABASES = ["postgres", "mssql", "sqlite"];
-const FILES = ["adls", "blob", "local"];
 
 /** For each way of counting, by the key that chooses it: what it needs, and what else it takes. */
 const WAYS = {
   activity: { needs: ["label", "value"], takes: [], types: [] },
   query: { needs: ["connection"], takes: [], types: DATABASES },
   path: { needs: ["connection", "by"], takes: ["format", "header", "delimiter", "encoding"], types: FILES },
-} satisfies Record<string, Record<string, string[]>>;
+} satisfies Record<string, Record<string, readonly string[]>>;
 
 function isReadable(template: string): boolean {
   try {
@@ -30,7 +28,7 @@ export const factoryCounts: Rule = ({ config, report, isSound }) => {
       report(at, 'Give exactly one of "activity", "query" and "path".');
       continue;
     }
-    const { needs, takes, types }: Record<"needs" | "takes" | "types", string[]> = WAYS[way];
+    const { needs, takes, types }: Record<"needs" | "takes" | "types", readonly string[]> = WAYS[way];
     for (const key of needs) if (!(key in count)) report(at, `Counting by "${way}" needs "${key}". Add it.`);
     for (const key of Object.keys(count))
       if (![way, "cumulative", ...needs, ...takes].includes(key))

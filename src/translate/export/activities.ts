@@ -9,7 +9,7 @@ import { type Context, refuse } from "./context.js";
 import type { Side } from "./files.js";
 import { saved } from "./values.js";
 
-export const SQL_TYPES = { mssql: "AzureSql", postgres: "AzurePostgreSql", cosmos: "CosmosDbSqlApi" } as const;
+const SQL_TYPES = { mssql: "AzureSql", postgres: "AzurePostgreSql", cosmos: "CosmosDbSqlApi" } as const;
 
 export function dialectOf(context: Context, connection: string): Dialect | undefined {
   const { type } = context.stores.connection(context, connection);

@@ -1,3 +1,4 @@
+import { byName } from "../../adf/definitions/by-name.js";
 import type { JsonObject, LinkedServiceDefinition, Reference } from "../../adf/definitions/types.js";
 import { isLoopback } from "../../model/endpoint.js";
 import { freeName, plainName } from "../names.js";
@@ -38,7 +39,7 @@ export class Connections {
     services: readonly LinkedServiceDefinition[],
     private readonly variables: Variables,
   ) {
-    this.services = new Map(services.map((service) => [service.name.toLowerCase(), service]));
+    this.services = byName(services);
   }
 
   /** A template leaves its linked services out, so then `expected` is all that is known. */

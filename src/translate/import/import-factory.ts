@@ -1,4 +1,5 @@
 import { explain } from "../../../blocks/text/explain.js";
+import { byName } from "../../adf/definitions/by-name.js";
 import type { FactoryFolder } from "../../adf/definitions/read-folder.js";
 import type { PipelineDefinition } from "../../adf/definitions/types.js";
 import { matcherOf } from "../../config/layers.js";
@@ -24,9 +25,6 @@ export interface Imported {
   /** `as` lists the native pipelines that it became, or became a part of. */
   readonly pipelines: readonly { readonly name: string; readonly as?: string; readonly refusal?: Problem }[];
 }
-
-const byName = <Item extends { readonly name: string }>(items: readonly Item[]): Map<string, Item> =>
-  new Map(items.map((item) => [item.name.toLowerCase(), item]));
 
 function checkForSecrets(place: string, value: unknown, key = ""): void {
   if (typeof value === "object" && value !== null)

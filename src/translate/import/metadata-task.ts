@@ -106,7 +106,8 @@ export function taskOf(outer: Context, levels: readonly PipelineDefinition[], { 
   const context = { ...outer, replace: replacer(outer, levels, 2) };
   const route = activitiesOf(bottom).find(({ type }) => type === "Switch") as Activity;
   const full = copyIn(route, "FullLoad") ?? refuse(route.name, "missing", "FullLoad");
-  const [whole, changes] = [full, copyIn(route, "DeltaLoad") ?? full].map((copy) =>
+  const delta = copyIn(route, "DeltaLoad");
+  const [whole, changes] = [full, delta ?? full].map((copy) =>
     fileSink(context, copy.name, datasetOf(context, copy.name, withoutMarks(copy)), sidesOf(copy).sink),
   ) as [Written, Written];
   if (JSON.stringify({ ...whole, path: "" }) !== JSON.stringify({ ...changes, path: "" }))
@@ -114,7 +115,6 @@ export function taskOf(outer: Context, levels: readonly PipelineDefinition[], { 
   const query = source(expressionOf(full.name, (sidesOf(full).source as JsonObject).sqlReaderQuery));
   if (!/^(null|json\(item\(\)\.CopySourceSettings\)\.sqlReaderQuery)$/i.test(query))
     refuse(full.name, "setting", "sqlReaderQuery");
-  const delta = copyIn(route, "DeltaLoad");
   const deltaQuery = delta && write(expressionOf(delta.name, (sidesOf(delta).source as JsonObject).sqlReaderQuery));
   // Every column of the rows between two marks, and no further condition.
   if (
