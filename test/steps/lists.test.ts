@@ -237,3 +237,12 @@ test("an increment's file name is one safe name with its extension last", () => 
     }),
   );
 });
+
+test.each(["from", "to"])("tables that would delete each other's rows by %s.windowBy are not copied", async (side) => {
+  const each = { from: { connection: "erp" }, to: { connection: "dw", table: "everything" } };
+  each[side].windowBy = "at";
+  const bot = await startTables(table("a") + table("b", 2), { tables: ["a", "b"], each });
+  await bot.settle();
+  expect(await bot.say("status erp last")).toContain("a and b would both replace dw:everything");
+  expect(bot.dw("select name from sqlite_schema")).toEqual([]);
+});

@@ -1,3 +1,4 @@
+import { modeOf } from "../../connectors/sql/mode.js";
 import type { Moment } from "../../ledger/context.js";
 import type { NewStep } from "../../ledger/steps.js";
 import type { QueuedStep } from "../../ledger/tables.js";
@@ -17,8 +18,7 @@ function replacedBy(setting: Setting, table: ListedTable): string | undefined {
   const definition = tableStep(setting.config, setting.pipeline, table);
   try {
     const { to, from } = buildJob(setting, { name: table.name, definition, frozen: { table }, attemptId: "" }).job;
-    const replaces = to.mode === "replace" || to.mode === "window" || (!to.mode && !to.key && from.windowBy);
-    const place = to.path ?? (replaces ? to.table : undefined);
+    const place = to.path ?? (["replace", "window"].includes(modeOf(to, from) ?? "") ? to.table : undefined);
     return place && `${to.connection.name}:${place}`;
   } catch (error) {
     // Its own step will fail with this.
