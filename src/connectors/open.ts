@@ -1,5 +1,4 @@
 import { fail } from "../model/problem.js";
-import { closeClients } from "./clients.js";
 import type { Sink, SinkSpec, Source, SourceSpec } from "./feed.js";
 import { openStore } from "./stores/open-store.js";
 
@@ -35,8 +34,4 @@ export async function openSink(spec: SinkSpec, from: SourceSpec): Promise<Sink> 
     default:
       return fail("connection-unfit", { connection: connection.name, type: connection.type, access: "write" });
   }
-}
-
-export function closeConnections(): Promise<void> {
-  return closeClients();
 }

@@ -1,7 +1,6 @@
 import type { Config, Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
-import { type Instant, MINUTE } from "../model/clock.js";
 import type { Order, Plan, PlanItem, WindowRef } from "../model/engine.js";
 import { nearest } from "../model/nearest.js";
 import { checkParameters } from "../model/parameters.js";
@@ -99,11 +98,6 @@ async function planRepeat(
     steps: whole ? null : current.map((step) => step.name),
     repairOnly: current.every((step) => needsRepair(step.state)),
   };
-}
-
-/** No two runs share an address, so that one is always the later. */
-export function nextAddress(latest: Instant | undefined, now: Instant): Instant {
-  return latest !== undefined && latest >= now && latest < now + MINUTE ? latest + 1 : now;
 }
 
 /** A tumbling pipeline copies whole windows, so "now" means its latest one. */

@@ -12,6 +12,7 @@ import { enqueueRuns } from "./enqueue.js";
 import { claimOfFactories } from "./handover.js";
 import { repeatEarly, resumeAfter } from "./set-back.js";
 import { stepShapes } from "./step-shape.js";
+import { followsSource } from "./supersede.js";
 
 /** A catch-up of more windows than this is one message with progress, like a backfill. */
 const MAX_SINGLE_MESSAGES = 3;
@@ -19,7 +20,7 @@ const MAX_SINGLE_MESSAGES = 3;
 /** Snapshots and increments leave nothing behind in the windows that they pass over. */
 function isCoveredByNewest(pipeline: Pipeline): boolean {
   const copies = stepShapes(pipeline).filter(({ role, mode }) => mode !== null || role === "bookkeeping");
-  return copies.length > 0 && copies.every(({ mode }) => mode === "snapshot" || mode === "incremental");
+  return copies.length > 0 && copies.every(followsSource);
 }
 
 async function reportSkipped(

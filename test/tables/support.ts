@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
 import { startPostgres } from "../../sandbox/postgres.js";
-import { closeConnections } from "../../src/connectors/open.js";
+import { closeClients } from "../../src/connectors/clients.js";
 import { withDatabase } from "../../src/connectors/sql/database.js";
 import { stageCopy } from "../../src/native/worker/copy.js";
 import { MAY_30 } from "../support/feeds.js";
@@ -73,7 +73,7 @@ export function postgresCluster() {
     cluster = await startPostgres();
   });
   afterAll(async () => {
-    await closeConnections();
+    await closeClients();
     await cluster.stop();
   });
   return async () => database({ name: "db", type: "postgres", url: await cluster.createDatabase() });

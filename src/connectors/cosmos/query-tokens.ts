@@ -24,7 +24,7 @@ const SLOT = /\0(\d+)\0/g;
 const TOKEN = /(\s*)(--[^\n]*|'(?:[^'\\]|\\[^\0])*'|"(?:[^"\\]|\\[^\0])*"|@?[\p{L}\p{N}_\0]+|[<>!]=|<>|\?\?|\|\||\S)/gu;
 const BEFORE_A_NAME = new Set([".", "FROM", "JOIN", "AS"]);
 const BEFORE_SQL = new Set(["SELECT", "DISTINCT", "VALUE", "WHERE", "BY", "AND", "OR", "NOT"]);
-export const COMPARISONS = new Set(["<", "<=", ">", ">=", "=", "!=", "<>"]);
+const COMPARISONS = new Set(["<", "<=", ">", ">=", "=", "!=", "<>"]);
 
 /** Cuts a query into tokens. Each value is bound, or escaped if it stands inside quotes; none can add SQL. */
 export function tokenize(parts: readonly TemplatePart[]): { tokens: Token[]; parameters: Parameter[] } {

@@ -25,7 +25,8 @@ const MAX_DIGITS = 38;
 const DEFAULT_SCALE = 18;
 /** A clustered key has 900 bytes. */
 const KEY_CHARACTERS = 450;
-const MAX_SIZED_CHARACTERS = 4000;
+/** Longer text needs `nvarchar(max)`. */
+export const MAX_SIZED_CHARACTERS = 4000;
 
 const quote = (name: string): Sql => raw(`[${name.replaceAll("]", "]]")}]`);
 

@@ -7,11 +7,10 @@ import { keyChecks, moveSteps, type Stage } from "../sql/steps.js";
 import type { Field } from "../table/field.js";
 import type { Cell } from "../table/rows.js";
 import { strictIso } from "../table/time-text.js";
-import { mssqlDialect as dialect, nativeType } from "./dialect.js";
+import { mssqlDialect as dialect, MAX_SIZED_CHARACTERS, nativeType } from "./dialect.js";
 import type { MssqlSession } from "./session.js";
 
 const STAGE = "#rowcall_stage";
-const MAX_SIZED_CHARACTERS = 4000;
 /** Room for any number, time or identifier, with padding zeros. */
 const SCALAR_CHARACTERS = 400;
 const BULK_BYTES = 2 * 1024 * 1024;

@@ -1,7 +1,6 @@
 import mssql from "mssql";
 import type { Sql, Value } from "../sql/statement.js";
-
-const MAX_SIZED_CHARACTERS = 4000;
+import { MAX_SIZED_CHARACTERS } from "./dialect.js";
 
 const nameAt = (position: number): string => `rowcall${position}`;
 

@@ -1,4 +1,3 @@
-import { toIso } from "../../model/clock.js";
 import { fail, type Problem, problem } from "../../model/problem.js";
 import type { StepResult } from "../../model/result.js";
 import type { Encoding, Feed, Load, Source, SourceSpec } from "../feed.js";
@@ -8,6 +7,7 @@ import { columnsOf, type Field, indexOfField } from "../table/field.js";
 import { requireField } from "../table/find-field.js";
 import type { Rows } from "../table/rows.js";
 import { zonesOf } from "../table/time-text.js";
+import { boundsOf } from "./bounds.js";
 import { connect } from "./connect.js";
 import { planRange, type RangePlan, type Slice } from "./range.js";
 import { exactColumns, relationOf, selectFrom, sourceColumn } from "./relation.js";
@@ -59,8 +59,7 @@ async function planRead(
 }
 
 async function readFrom(session: Session, spec: SourceSpec, load: Load, preferred: readonly Encoding[]): Promise<Feed> {
-  const named = { windowStart: toIso(load.window.start), windowEnd: toIso(load.window.end) };
-  const relation = await relationOf(session, spec, named);
+  const relation = await relationOf(session, spec, boundsOf(load.window));
   const { fields } = relation;
   const { slices, ties, warnings } = await planRead(session, relation, spec, load);
   const more = (): Partial<StepResult> => ({

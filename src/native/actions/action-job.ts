@@ -1,10 +1,10 @@
 import type { Connection } from "../../config/schema/connections.js";
 import type { Step } from "../../config/schema/steps.js";
+import { boundsOf } from "../../connectors/sql/bounds.js";
 import { evaluateDeep, evaluateParts, evaluateText, type Scope } from "../../expressions/evaluate.js";
 import type { QueuedStep } from "../../ledger/tables.js";
 import type { Json, TemplatePart } from "../../model/template.js";
 import { connectionNamed, type Setting, scopeOf } from "../setting.js";
-import { boundsOf } from "../sql-bounds.js";
 import { buildRequest, type HttpAction } from "./http-request.js";
 
 export interface SqlAction {

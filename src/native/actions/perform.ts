@@ -1,10 +1,10 @@
 import type { Step } from "../../config/schema/steps.js";
+import { boundsOf } from "../../connectors/sql/bounds.js";
 import { evaluateParts } from "../../expressions/evaluate.js";
 import { fail, ProblemError, problem, problemOf } from "../../model/problem.js";
 import type { StepResult } from "../../model/result.js";
 import { type Attempt, recordIntent } from "../publish.js";
 import { connectionNamed, scopeOf } from "../setting.js";
-import { boundsOf } from "../sql-bounds.js";
 import { actionOf, DONE, isUnclear } from "./action-job.js";
 
 const NO_FIGURES: StepResult = { rows: null, counts: null };

@@ -1,11 +1,10 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { mkdtemp } from "node:fs/promises";
 import type { Load, SourceSpec } from "../../connectors/feed.js";
 import { openSource } from "../../connectors/open.js";
 import { CellCounter } from "../../connectors/table/count.js";
 import { requireIndex } from "../../connectors/table/find-field.js";
 import type { StepResult } from "../../model/result.js";
+import { removeSpool, spoolPrefix } from "../worker/spool.js";
 
 /** The rows of a file, or of all that match a pattern, in total and `by` a field. */
 export async function countFile(
@@ -14,8 +13,7 @@ export async function countFile(
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Pick<StepResult, "rows" | "counts">> {
   const source = await openSource(from);
-  // Named like a worker's, so that it is swept away after a crash.
-  const spool = await mkdtemp(join(tmpdir(), `rowcall-spool-${process.pid}-`));
+  const spool = await mkdtemp(spoolPrefix());
   const load: Load = {
     loadId: "",
     attemptId: "",
@@ -27,7 +25,7 @@ export async function countFile(
     progress: () => {},
   };
   const feed = await source.read(load, ["jsonl", "csv"]).catch(async (error) => {
-    await rm(spool, { recursive: true, force: true });
+    await removeSpool(spool);
     throw error;
   });
   try {
@@ -42,6 +40,6 @@ export async function countFile(
     return { rows: feed.result().rows, counts: column === undefined ? null : counter.counts() };
   } finally {
     await feed.close?.();
-    await rm(spool, { recursive: true, force: true });
+    await removeSpool(spool);
   }
 }

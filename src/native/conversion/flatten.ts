@@ -2,6 +2,7 @@ import type { Load } from "../../connectors/feed.js";
 import { type Field, foldName, type Kind } from "../../connectors/table/field.js";
 import { MAX_COLUMNS } from "../../connectors/table/find-field.js";
 import { type Cell, type Rows, RowsBuilder } from "../../connectors/table/rows.js";
+import { groupBy } from "../../model/group-by.js";
 import { fail } from "../../model/problem.js";
 import { type Document, previewed } from "./documents.js";
 import type { JsonPath } from "./json-path.js";
@@ -73,11 +74,7 @@ export async function surveyMembers(documents: AsyncIterable<Document[]>, load: 
     if (kinds.size > MAX_COLUMNS) fail("too-many-columns", { limit: MAX_COLUMNS }, "data");
   });
   // Spellings that differ in case are one column, unless a document has two of them.
-  const groups = new Map<string, string[]>();
-  for (const key of kinds.keys()) {
-    const group = clashing.has(foldName(key)) ? `=${key}` : `~${foldName(key)}`;
-    groups.set(group, [...(groups.get(group) ?? []), key]);
-  }
+  const groups = groupBy(kinds.keys(), (key) => (clashing.has(foldName(key)) ? `=${key}` : `~${foldName(key)}`));
   const picks = [...groups.values()].map((keys): Pick => {
     const name = String(keys[0]);
     const find = ({ children }: JsonValue): JsonValue | undefined =>

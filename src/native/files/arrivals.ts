@@ -1,11 +1,10 @@
 import type { Pipeline } from "../../config/config.js";
 import type { FileInfo } from "../../connectors/stores/file-store.js";
 import type { Moment } from "../../ledger/context.js";
-import type { Instant } from "../../model/clock.js";
+import { type Instant, MINUTE } from "../../model/clock.js";
 import { problem } from "../../model/problem.js";
 import type { FileSchedule } from "../../model/schedule.js";
 import { targetOf } from "../job.js";
-import { nextAddress } from "../plan.js";
 import { enqueueAll } from "../scheduler.js";
 
 export interface Watch {
@@ -42,6 +41,11 @@ export async function beginWatching(
     { key: `${key}:${now}`, subject: { kind: "notice", problem: notice }, channel: pipeline.notify.channel },
     now,
   );
+}
+
+/** Just past the latest run, so that no two share an address, unless that was opened under a clock that was ahead. */
+function nextAddress(latest: Instant | undefined, now: Instant): Instant {
+  return latest !== undefined && latest >= now && latest < now + MINUTE ? latest + 1 : now;
 }
 
 /** Starts one run for each version that no process has dealt with, oldest first. `listedAt`: when the listing began. */

@@ -1,9 +1,9 @@
 import type { Connection } from "../../config/schema/connections.js";
 import type { SourceSpec } from "../../connectors/feed.js";
+import { boundsOf } from "../../connectors/sql/bounds.js";
 import { type CellUpdate, withDatabase } from "../../connectors/sql/database.js";
 import { openStore, type StoreConnection } from "../../connectors/stores/open-store.js";
 import type { Period } from "../../model/window.js";
-import { boundsOf } from "../sql-bounds.js";
 import type { JobControl } from "./job.js";
 
 interface WatermarkQuestion {

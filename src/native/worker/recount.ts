@@ -8,7 +8,7 @@ import type { CopyJob, JobControl } from "./job.js";
 export async function recountCopy(job: CopyJob, control: JobControl): Promise<Figures> {
   const load: Load = { ...job, ...control, reject: job.from.skipBadRows ? () => {} : undefined };
   const sink = await openSink(job.to, job.from);
-  const feed = await openFeed(job, { ...sink, accepts: sink.accepts, prepare: undefined }, load);
+  const feed = await openFeed(job, { ...sink, prepare: undefined }, load);
   try {
     for await (const _ of feed.table?.batches ?? feed.bytes);
   } finally {

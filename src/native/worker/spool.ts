@@ -5,12 +5,15 @@ import { join } from "node:path";
 
 const PREFIX = "rowcall-spool-";
 
+/** The process id in a folder's name tells `sweepSpools` when it has been left behind. */
+export const spoolPrefix = (): string => join(tmpdir(), `${PREFIX}${process.pid}-`);
+
 let root: string | undefined;
 
 /** A path for one attempt, inside a folder that is private to this process and goes when it ends. */
 export function spoolFor(attemptId: string): string {
   if (root === undefined) {
-    const folder = mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`));
+    const folder = mkdtempSync(spoolPrefix());
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
     root = folder;
   }

@@ -4,7 +4,7 @@ import { startCosmos } from "../../../sandbox/cosmos/start.js";
 import { userDocuments } from "../../../sandbox/documents.js";
 import { startLake } from "../../../sandbox/lake/start.js";
 import { useCredential } from "../../../src/connectors/azure-credential.js";
-import { closeConnections } from "../../../src/connectors/open.js";
+import { closeClients } from "../../../src/connectors/clients.js";
 import { DAY, HOUR } from "../../../src/model/clock.js";
 import { isCommitted, stageCopy } from "../../../src/native/worker/copy.js";
 import { MAY_30, problemFrom, testLoad } from "../../support/feeds.js";
@@ -22,7 +22,7 @@ await lake.createContainer("lake");
 let scopes;
 beforeEach(async () => {
   scopes = [];
-  await closeConnections();
+  await closeClients();
   useCredential({
     async getToken(asked) {
       scopes.push(...asked);
