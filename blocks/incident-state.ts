@@ -15,6 +15,13 @@ export const isOutage = ({ pipelines }: IncidentView): boolean => pipelines.leng
 
 export const findingsOf = ({ troubles }: IncidentView): Finding[] => troubles.flatMap(({ findings }) => findings);
 
+/** A run that may be under way unseen. It outranks an earlier failure, whose advice is to start another. */
+function uncertainRun({ troubles }: IncidentView): Finding | undefined {
+  return troubles
+    .flatMap(({ window, findings }) => (window?.status === "unknown" ? findings : []))
+    .find(({ step, problem }) => step === null && problem.code === "run-uncertain");
+}
+
 /** A window that is late or slow is running too, but for the first time. */
 function isTakenUp({ window, findings }: Trouble): boolean {
   if (!window || !isActive(window.status) || window.steps.some(({ state }) => state === "failed")) return false;
@@ -57,6 +64,7 @@ function whatHappened(view: IncidentView, voice: Voice): string {
     const allFailed = troubles.every((trouble) => !trouble.window || trouble.findings.some(isFailure));
     return allFailed ? text.failedIn(windows) : text.troubleIn(windows);
   }
+  if (uncertainRun(view)) return text.uncertain;
   const failed = findings.filter((finding) => isFailure(finding) && finding.step !== null).length;
   const steps = troubles.at(-1)?.window?.steps.length ?? 0;
   return failed > 0 && steps > 1 ? text.stepsFailed(failed, steps) : text.found.failure;
@@ -76,7 +84,7 @@ export function nextStep(view: IncidentView, voice: Voice): string {
 
 export function mainFix(view: IncidentView, voice: Voice): string {
   const findings = findingsOf(view);
-  const first = findings.find(isFailure) ?? findings[0];
+  const first = uncertainRun(view) ?? findings.find(isFailure) ?? findings[0];
   return first ? voice.explain(first.problem).fix : "";
 }
 

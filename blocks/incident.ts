@@ -74,8 +74,7 @@ export function presentIncident(view: IncidentView, voice: Voice, followUp = fal
     ...(isOutage(view) ? outageDetail : pipelineDetail)(view, mainFix(view, voice), voice),
     ...(state.length > 0 ? [{ kind: "text", lines: state } as const] : []),
     ...actions(followUp ? repair.buttons : incidentButtons(view, voice)),
-    ...note(repair.command),
-    ...note(!followUp && voice.text.incident.number(view.incident.id)),
+    ...note(repair.command, !followUp && voice.text.incident.number(view.incident.id)),
   ];
   return { summary, parts };
 }

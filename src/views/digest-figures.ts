@@ -44,6 +44,12 @@ function totalOf(figures: readonly (number | null)[]): number | null {
   return figures.length === 0 || figures.includes(null) ? null : (figures as number[]).reduce((a, b) => a + b);
 }
 
+const isSettledWell = (status: Status): boolean => status === "succeeded" || status === "superseded";
+
+/** Only steps that succeeded have a usual, so beside it the rows of a partial copy would look normal. */
+const hasGaps = (windows: readonly Listed[]): boolean =>
+  windows.some(({ status }) => !isSettledWell(status) && !isActive(status));
+
 async function valuesOf(
   moment: Moment,
   pipeline: KnownPipeline,
@@ -53,10 +59,9 @@ async function valuesOf(
   for (const { id, status } of windows) {
     if (id !== undefined && !isActive(status)) summaries.push(summarise(pipeline, await moment.store.windows.get(id)));
   }
-  return (await describeCounts(moment, pipeline.name, summaries)).values;
+  const { values } = await describeCounts(moment, pipeline.name, summaries);
+  return hasGaps(windows) ? values.map((value) => ({ ...value, usual: null })) : values;
 }
-
-const isSettledWell = (status: Status): boolean => status === "succeeded" || status === "superseded";
 
 export async function digestFigures(
   moment: Moment,
@@ -86,7 +91,9 @@ export async function digestFigures(
       name,
       windows: Object.fromEntries(byStatus.map(([status, group]) => [status, group.length])),
       rows: totalOf(counted.map(({ rows }) => rows)),
-      usual: totalOf(counted.map(({ id = 0 }) => usualOf(judgements.get(id) ?? [])?.rows ?? null)),
+      usual: hasGaps(windows)
+        ? null
+        : totalOf(counted.map(({ id = 0 }) => usualOf(judgements.get(id) ?? [])?.rows ?? null)),
       flagged: windows.some(({ id = 0 }) => flaggedWindows.has(id)),
       values: [],
     };

@@ -32,6 +32,20 @@ describe("the digest", () => {
     expect(texts(bot)[1]).toContain("1 rerun");
   });
 
+  test("does not compare a pipeline with the usual when part of it failed", async () => {
+    const bot = await recordedBot({ names: ["orders", "users"], at: dueOf(14) });
+    const put = (pipeline, start, outcome) => record(bot.app.ledger, { pipeline, start, length: HOUR, ...outcome });
+    for (let n = 0; n <= 14; n++) {
+      for (const name of ["orders", "users"])
+        await put(name, Date.parse(day(n)), { result: { rows: 100, counts: { JP: 100 } } });
+    }
+    await put("orders", Date.parse(day(14)) + HOUR, { state: "failed" });
+    await bot.settle();
+    expect(await bot.say(`digest ${day(14)}`)).toMatch(
+      /orders ❌ \| 100 \| – \| –\n└ 🇯🇵 JP \| 100 \| – \| –\nusers \| 100 \| 100 \| 0%/,
+    );
+  });
+
   test("is sent once across restarts and replicas, and not again when its time is moved", async () => {
     const bot = await recordedBot({ at: `${day(0)}T09:00:00Z`, config: DIGEST });
     await bot.settle();

@@ -15,7 +15,7 @@ export const oncall = {
   mutedBy: "Muted by ",
   quietMute: "Nothing new went wrong meanwhile.",
   muteTroubles: (troubles: number): string => `${plural(troubles, "alert")} held back.`,
-  muteOpen: (open: number): string => `${number(open)} still open.`,
+  muteOpen: (open: number): string => `${number(open)} still open in all.`,
   muteClear: "Nothing is open now.",
   audit: {
     title: (entries: number): string => `Audit log: the latest ${number(entries)}`,

@@ -15,7 +15,7 @@ export const oncall: typeof en = {
   mutedBy: "ミュートした人: ",
   quietMute: "ミュート中に新しい問題は起きませんでした。",
   muteTroubles: (troubles) => `ミュート中に ${number(troubles)} 件の通知を保留しました。`,
-  muteOpen: (open) => `${number(open)} 件が未解決です。`,
+  muteOpen: (open) => `未解決は全部で ${number(open)} 件です。`,
   muteClear: "未解決の問題はありません。",
   audit: {
     title: (entries) => `監査ログ: 直近 ${number(entries)} 件`,

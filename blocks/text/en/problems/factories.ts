@@ -3,8 +3,7 @@ import type { Explainers } from "../../explanation.js";
 import { number } from "../../numbers.js";
 import { plural } from "../common.js";
 
-const PASSING =
-  "This often passes by itself, so a rerun is likely to work. If one has failed too, check the store itself.";
+const PASSING = "Rerun it: this is often temporary. If the rerun fails too, check that the data store is up.";
 
 /** What happened, given the store that it happened at, and what to do. */
 const REASONS: Readonly<Record<AdfReason, readonly [(store: string) => string, string]>> = {

@@ -48,7 +48,7 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "run-uncertain": () => ({
     cause: "Rowcall cannot tell whether this run started.",
-    fix: "Look for it where it runs. If it is not there, rerun with --all.",
+    fix: "Look for the run before you start another. If there is none, rerun with --all.",
   }),
   "port-unavailable": ({ address, reason }) => ({
     cause: `Rowcall cannot listen on ${address} (${reason}).`,

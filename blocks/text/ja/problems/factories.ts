@@ -2,7 +2,8 @@ import type { AdfReason, FactoryProblems } from "../../../../src/model/problems/
 import type { Explainers } from "../../explanation.js";
 import { number } from "../../numbers.js";
 
-const PASSING = "一時的な問題のことが多く、再実行で直る見込みです。直らなければ接続先を確認してください。";
+const PASSING =
+  "一時的な問題のことが多いため、再実行してください。再び失敗する場合は、接続先が動いているか確認してください。";
 
 const REASONS: Readonly<Record<AdfReason, readonly [(store: string) => string, string]>> = {
   timeout: [(store) => `${store}でタイムアウトしました。`, PASSING],
