@@ -1,5 +1,6 @@
+import type { EndedAttempt } from "../ledger/activity.js";
 import type { Context } from "../ledger/context.js";
-import { toIso } from "../model/clock.js";
+import { type Instant, toIso } from "../model/clock.js";
 import type { Bot } from "../slack/bot.js";
 import { Health } from "./health.js";
 import { Heartbeat } from "./heartbeat.js";
@@ -13,6 +14,7 @@ export class Upkeep {
   readonly metrics: Metrics;
   private readonly chores: Readonly<Record<string, () => Promise<unknown>>>;
   private readonly loops: readonly Loop[];
+  private readonly startedAt: Instant;
 
   constructor(
     private readonly context: Context,
@@ -20,6 +22,7 @@ export class Upkeep {
     bot: Bot | undefined,
   ) {
     const { clock, log } = context;
+    this.startedAt = clock.now();
     this.health = new Health(context, watched, bot);
     this.metrics = new Metrics(context, this.health);
     const [heartbeat, pruner] = [new Heartbeat(context, this.health), new Pruner(context)];
@@ -56,12 +59,17 @@ export class Upkeep {
       if (last) await activity.markReported(last.id);
       return taken;
     });
-    for (const attempt of attempts.filter(({ imported }) => !imported)) {
+    for (const attempt of attempts.filter((each) => this.isNews(each))) {
       const { pipeline, step, address, outcome, result, error, startedAt, endedAt } = attempt;
       const figures = { rows: result?.rows ?? null, milliseconds: endedAt - startedAt, endedAt: toIso(endedAt) };
       log.info({ pipeline, window: toIso(address), step, outcome, ...figures, code: error?.code }, "step ended");
       this.metrics.countAttempt(attempt);
     }
     return true;
+  }
+
+  /** Imported history is not, nor is what a shell ran, and showed, before this server started. */
+  private isNews({ imported, actor, endedAt }: EndedAttempt): boolean {
+    return !imported && !(actor?.startsWith("shell:") && endedAt < this.startedAt);
   }
 }

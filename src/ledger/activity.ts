@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Instant } from "../model/clock.js";
 import type { AttemptRecord } from "../model/records.js";
+import type { ActorId } from "../model/request.js";
 import type { Status } from "../model/status.js";
 import { Marks } from "./marks.js";
 import type { Db } from "./tables.js";
@@ -16,6 +17,8 @@ export interface EndedAttempt extends AttemptRecord {
   readonly step: string;
   readonly address: Instant;
   readonly imported: boolean;
+  /** Who asked for its run. Null when nobody did. */
+  readonly actor: ActorId | null;
 }
 
 /** What the log and the metrics tell. */
@@ -29,8 +32,9 @@ export class Activity {
       .selectFrom("attempts")
       .innerJoin("steps", "steps.id", "attempts.stepId")
       .innerJoin("runs", "runs.id", "attempts.runId")
+      .leftJoin("requests", "requests.id", "runs.requestId")
       .selectAll("attempts")
-      .select(["steps.pipeline", "steps.name as step", "steps.address", "runs.imported"])
+      .select(["steps.pipeline", "steps.name as step", "steps.address", "runs.imported", "requests.actor"])
       .where("attempts.id", ">", reported?.id ?? 0)
       .orderBy("attempts.id")
       .limit(ATTEMPTS_AT_ONCE)

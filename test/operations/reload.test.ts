@@ -92,6 +92,18 @@ test("what needs a restart is named at every reload, and the rest takes effect",
   expect(bot.posts()).toHaveLength(1);
 });
 
+test("a server does not log the steps that a shell ran before it started", async () => {
+  const home = project(files);
+  const users = { ...config.pipelines.users, schedule: { every: "1d", start: "2019-12-01", end: "2019-12-02" } };
+  home.configure({ http: { port: 0 }, connections: LOCAL, pipelines: { users } });
+  expect(await rowcall(home.folder, "backfill", "users", "2019-12-01", "--yes")).toMatchObject({ code: 0 });
+  const server = spawnRowcall(home.folder, ["serve"]);
+  await server.printed(/http:\S+/);
+  server.child.kill("SIGTERM");
+  const { stderr } = await server.ended;
+  expect(linesOf(stderr).map(({ msg }) => msg)).toEqual(["started", "stopping", "stopped"]);
+});
+
 test("SIGHUP reloads a server, which keeps its preview and logs its life as JSON, while a shell stays quiet", async () => {
   const home = project(files);
   home.configure({ http: { port: 0 } });
