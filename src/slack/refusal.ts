@@ -24,7 +24,7 @@ const BLOCK_ERRORS =
   /^(invalid_(blocks|blocks_format|attachments|payload)|msg_(blocks_)?too_long|only_one_table_allowed)$/;
 const CHANNEL_ERRORS = /^(channel_not_found|not_in_channel|is_archived|restricted_action.*|no_permission)$/;
 const TOKEN_ERRORS =
-  /^(not_authed|invalid_auth|account_inactive|token_(revoked|expired)|not_allowed_token_type|team_disabled)$/;
+  /^(not_authed|invalid_auth|account_inactive|token_(revoked|expired)|not_allowed_token_type|team_disabled|user_removed_from_team)$/;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 
 const DEFAULT_WAIT = 30 * SECOND;
