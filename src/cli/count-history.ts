@@ -1,7 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import Papa from "papaparse";
 import type { Instant } from "../model/clock.js";
+import { groupBy } from "../model/group-by.js";
 import { fail, problemOf } from "../model/problem.js";
+import { fold } from "../model/words.js";
 import { parseInstant } from "../windows/dates.js";
 
 export interface PastCount {
@@ -51,11 +53,7 @@ export async function readCountHistory(file: string, timezone: string): Promise<
 
 /** `US` and `us` are one series, under its commonest spelling, unless both have a count for the same window. */
 function withSpellingsJoined(history: Map<string, PastCount[]>): [string, PastCount[]][] {
-  const groups = new Map<string, [string, PastCount[]][]>();
-  for (const entry of history) {
-    const key = entry[0].normalize("NFKC").toLowerCase().replace(/\.$/, "");
-    groups.set(key, [...(groups.get(key) ?? []), entry]);
-  }
+  const groups = groupBy(history, ([series]) => fold(series).replace(/\.$/, ""));
   return [...groups.values()].flatMap((spellings): [string, PastCount[]][] => {
     const starts = spellings.flatMap(([, counts]) => [...new Set(counts.map(({ start }) => start))]);
     if (new Set(starts).size < starts.length) return spellings;
@@ -88,12 +86,7 @@ function findHeader(
   for (const delimiter of SEPARATORS) {
     const { data } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: ROWS_ABOVE_HEADER });
     for (const [index, fields] of data.entries()) {
-      const names = fields.map((name) =>
-        name
-          .normalize("NFKC")
-          .toLowerCase()
-          .replace(/[\s_-]/g, ""),
-      );
+      const names = fields.map((name) => fold(name).replace(/[\s_-]/g, ""));
       if (!COLUMNS.every((column) => names.filter((name) => name === column).length === 1)) continue;
       return {
         delimiter,

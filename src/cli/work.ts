@@ -9,6 +9,7 @@ import { momentOf } from "../ledger/context.js";
 import { ALL_CHANNELS } from "../ledger/outbox.js";
 import { SECOND } from "../model/clock.js";
 import { type Problem, problem } from "../model/problem.js";
+import { isGood } from "../model/status.js";
 import { describeBatch, windowsOfRequest } from "../views/batch.js";
 import { windowById } from "../views/window.js";
 import { EXIT, type ExitCode, interruption, type Shell } from "./shell.js";
@@ -73,7 +74,7 @@ async function runToEnd(shell: Shell, app: App, requestId: number, sender: Servi
   const said = new Set<string>();
   while (!interrupted && (await isUnderway(app, requestId).catch(() => true))) {
     if (performance.now() - explainedAt >= SECOND) {
-      // As above, a ledger that is briefly out of reach must not end the wait.
+      // A ledger that is briefly out of reach must not end the wait.
       await explainWait(shell, app, requestId, said).catch(() => {});
       explainedAt = performance.now();
     }
@@ -123,7 +124,7 @@ export async function carryOut(shell: Shell, app: App, reply: Reply, out: NodeJS
 
   const moment = momentOf(app);
   const windows = await windowsOfRequest(moment, requestId);
-  const bad = windows.filter(({ status }) => status !== "succeeded" && status !== "superseded");
+  const bad = windows.filter(({ status }) => !isGood(status));
   const docs = windows.length > 1 ? [presentBatch(await describeBatch(moment, requestId), shell.voice)] : [];
   for (const { id } of windows.length > 1 ? bad.slice(0, FAILURES_SHOWN) : windows) {
     docs.push(presentWindow(await windowById(moment, id as number), shell.voice));

@@ -5,7 +5,7 @@ import { nearest } from "../model/nearest.js";
 import { fail, type Problem, ProblemError, problemOf } from "../model/problem.js";
 import { redact, redactText } from "../model/redact.js";
 import type { Request } from "../model/request.js";
-import { joinWords } from "../model/words.js";
+import { fold, joinWords } from "../model/words.js";
 import { COMMANDS } from "./all.js";
 import { parseArguments } from "./arguments.js";
 import { type Actor, requireAnyOperator, requireOperator } from "./authorise.js";
@@ -29,7 +29,7 @@ export interface Call {
 }
 
 function commandNamed(word: string, voice: Voice): Command {
-  const name = word.normalize("NFKC").toLowerCase();
+  const name = fold(word);
   const names = COMMANDS.map((command) => command.name);
   return (
     COMMANDS.find((command) => command.name === name) ??

@@ -2,16 +2,17 @@ import { presentSentence } from "../../blocks/notice.js";
 import { countryOf } from "../model/country.js";
 import { type Finding, isAboutVolume, isDismissible } from "../model/finding.js";
 import { fail } from "../model/problem.js";
+import { fold } from "../model/words.js";
 import { rangeOf } from "../views/range.js";
 import type { Arguments } from "./arguments.js";
 import type { Adjustment } from "./command.js";
 import { readTarget, requireWindows } from "./target.js";
 
-const fold = (text: string): string => countryOf(text) ?? text.normalize("NFKC").toLowerCase();
+const meaning = (text: string): string => countryOf(text) ?? fold(text);
 
 function isMeant({ id, step, value }: Finding, { options }: Arguments): boolean {
   const allows = (option: string, own: string | null): boolean =>
-    options.get(option)?.some((given) => own !== null && fold(given) === fold(own)) ?? true;
+    options.get(option)?.some((given) => own !== null && meaning(given) === meaning(own)) ?? true;
   return allows("step", step) && allows("value", value) && id <= Number(options.get("up-to")?.[0] ?? Infinity);
 }
 

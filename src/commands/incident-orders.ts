@@ -1,5 +1,6 @@
 import type { NamedWindow } from "../ledger/incidents.js";
 import type { Order } from "../model/engine.js";
+import { groupBy } from "../model/group-by.js";
 import { fail } from "../model/problem.js";
 import { needsRepair } from "../model/status.js";
 import { pipelineNamed } from "../views/pipelines.js";
@@ -19,12 +20,9 @@ export async function incidentOrders({ positional, options }: Arguments, turn: T
   await refuseSecondRollout(turn, incidentId);
 
   const outstanding = new Set((await store.incidents.outstanding(incidentId)).map(({ windowId }) => windowId));
-  const failed = new Map<string, NamedWindow[]>();
-  for (const window of await store.incidents.windowsOf(incidentId)) {
-    if (!outstanding.has(window.id) || !needsRepair(window.status)) continue;
-    if (!failed.has(window.pipeline)) failed.set(window.pipeline, []);
-    failed.get(window.pipeline)?.push(window);
-  }
+  const named = await store.incidents.windowsOf(incidentId);
+  const toRepair = named.filter(({ id, status }) => outstanding.has(id) && needsRepair(status));
+  const failed = groupBy(toRepair, ({ pipeline }) => pipeline);
   const lastTried = (windows: readonly NamedWindow[]): number =>
     windows.reduce((latest, { runId }) => Math.max(latest, runId ?? 0), 0);
   const orders: Order[] = [];

@@ -2,19 +2,17 @@ import type { Finding, Incident } from "../model/finding.js";
 import type { MuteTarget } from "../model/mute.js";
 import { nearest } from "../model/nearest.js";
 import { fail } from "../model/problem.js";
+import { fold } from "../model/words.js";
 import { knownPipelines } from "../views/pipelines.js";
 import type { Arguments } from "./arguments.js";
 import type { Turn } from "./command.js";
-
-const MAX_NAME_WORDS = 12;
+import { MAX_NAME_WORDS } from "./target.js";
 
 /** What a command's first words name, and the words after them. */
 export type Named = { readonly rest: readonly string[] } & (
   | { readonly incident: Incident; readonly target?: undefined }
   | { readonly target: MuteTarget; readonly incident?: undefined }
 );
-
-const fold = (name: string): string => name.normalize("NFKC").toLowerCase();
 
 const numberIn = (word: string): string | undefined => /^#?(\d{1,15})$/.exec(fold(word))?.[1];
 

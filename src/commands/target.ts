@@ -1,11 +1,14 @@
 import { nearest } from "../model/nearest.js";
 import { fail } from "../model/problem.js";
 import type { WindowSummary } from "../model/views/window.js";
+import { fold } from "../model/words.js";
 import { type KnownPipeline, knownPipelines } from "../views/pipelines.js";
 import { recentWindows, selectWindows } from "../views/select-windows.js";
 import { parseWhen, type When } from "../windows/when.js";
 import type { Arguments } from "./arguments.js";
 import type { Turn } from "./command.js";
+
+export const MAX_NAME_WORDS = 12;
 
 export interface Target {
   /** The one that was named, or else all of them. */
@@ -13,8 +16,6 @@ export interface Target {
   readonly pipeline?: KnownPipeline;
   readonly when?: When;
 }
-
-const fold = (name: string): string => name.normalize("NFKC").toLowerCase();
 
 /** ADF names may hold spaces, so the name is the longest run of words, at either end, that is one. */
 function takePipeline(
@@ -25,7 +26,7 @@ function takePipeline(
     const [text, folded] = [part.join(" "), fold(part.join(" "))];
     return pipelines.find(({ name }) => name === text) ?? pipelines.find(({ name }) => fold(name) === folded);
   };
-  for (let length = Math.min(words.length, 12); length > 0; length--) {
+  for (let length = Math.min(words.length, MAX_NAME_WORDS); length > 0; length--) {
     const [first, last] = [named(words.slice(0, length)), named(words.slice(-length))];
     if (first) return [first, words.slice(length)];
     if (last) return [last, words.slice(0, -length)];

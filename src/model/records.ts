@@ -10,7 +10,7 @@ import type { Window } from "./window.js";
 export type EngineKind = "native" | "adf";
 export type Parameters = Readonly<Record<string, Json>>;
 
-/** What one engine keeps for itself. Nothing downstream reads it. */
+/** What one engine keeps for itself. Only retention looks into it, to tell a factory's steps. */
 export type EngineData = object;
 
 export interface PipelineRecord {

@@ -1,6 +1,9 @@
 const QUOTED_OR_BARE = /(?:"[^"]*"|'[^']*'|\S)+/g;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
 
+/** Typed text without its letter case or width, for comparing. */
+export const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+
 /** Splits a typed command as a shell would. A quote without its pair is an ordinary character. */
 export function splitWords(text: string): string[] {
   return (text.match(QUOTED_OR_BARE) ?? []).map((word) => word.replace(QUOTED, "$1$2"));

@@ -1,6 +1,7 @@
 import { knownColumns, type SchemaChange, schemaChange } from "../checks/schema.js";
 import type { Moment } from "../ledger/context.js";
 import type { FindingDraft } from "../model/finding.js";
+import { groupBy } from "../model/group-by.js";
 import { problem } from "../model/problem.js";
 import type { StepRecord } from "../model/records.js";
 import type { Column } from "../model/result.js";
@@ -22,8 +23,7 @@ const columnsOf = ({ result }: StepRecord): Columns | undefined =>
 /** Fields of documents come and go. One is new if no recent window had it, and gone if all of them did. */
 function changeInDocuments(recent: readonly Columns[], now: Columns): SchemaChange | undefined {
   if (recent.length < FEWEST_WINDOWS_OF_DOCUMENTS) return undefined;
-  const seen = new Map<string, Column[]>();
-  for (const column of recent.flat()) seen.set(column.name, [...(seen.get(column.name) ?? []), column]);
+  const seen = groupBy(recent.flat(), ({ name }) => name);
   const present = new Map(now.map((column) => [column.name, column]));
   const before = [...seen].flatMap(([name, sightings]): Column[] => {
     const types = [...new Set(sightings.flatMap(typesOf))].filter((type) => type !== "null");

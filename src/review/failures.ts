@@ -1,6 +1,7 @@
 import type { FindingDraft } from "../model/finding.js";
 import { type Problem, problem } from "../model/problem.js";
 import type { RunRecord } from "../model/records.js";
+import { isGood } from "../model/status.js";
 import { type WindowCheck, waveOf } from "./check.js";
 
 const UNCERTAIN = problem("run-uncertain", {}, "unknown");
@@ -13,7 +14,7 @@ function failure(run: RunRecord, step: string | null, cause: Problem | null): Fi
 export const failures: WindowCheck = {
   kinds: ["failure"],
   async judge({ store }, { window, run, standing, steps }) {
-    if (!run || window.status === "succeeded" || window.status === "superseded") return [];
+    if (!run || isGood(window.status)) return [];
     const drafts: FindingDraft[] = [];
     if (run.error || run.state === "unknown") drafts.push(failure(run, null, run.error));
     for (const step of await store.steps.of(window.id, ["failed", "unknown"])) {
@@ -25,7 +26,7 @@ export const failures: WindowCheck = {
       ({ kind, step }) => kind === "failure" && !drafts.some((draft) => draft.step === step),
     );
     if (earlier.length === 0) return drafts;
-    const good = (await steps()).filter(({ state }) => state === "succeeded" || state === "superseded");
+    const good = (await steps()).filter(({ state }) => isGood(state));
     const isRepaired = ({ step }: FindingDraft): boolean =>
       step === null ? window.status === "failed" : good.some(({ name }) => name === step);
     return [...drafts, ...earlier.filter((finding) => !isRepaired(finding))];

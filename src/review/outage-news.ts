@@ -1,6 +1,7 @@
 import type { Moment } from "../ledger/context.js";
 import { MINUTE } from "../model/clock.js";
 import type { Finding, Incident } from "../model/finding.js";
+import { groupBy } from "../model/group-by.js";
 import { muteOver } from "../model/mute.js";
 import { answerKey, incidentKey } from "../model/subject.js";
 import { channelOfFinding, notifyOf } from "./routing.js";
@@ -42,12 +43,9 @@ export async function tellGathered(moment: Moment, incident: Incident): Promise<
   const { config, store, now } = moment;
   const incidentId = incident.id;
   const mutes = await store.mutes.all();
-  const byChannel = new Map<string | null, Finding[]>();
   const open = (await store.incidents.outstanding(incidentId)).filter((finding) => !muteOver(mutes, finding));
-  for (const finding of new Map(open.map((each) => [each.pipeline, each])).values()) {
-    const channel = channelOfFinding(config, finding);
-    byChannel.set(channel, [...(byChannel.get(channel) ?? []), finding]);
-  }
+  const oneForEachPipeline = new Map(open.map((each) => [each.pipeline, each])).values();
+  const byChannel = groupBy(oneForEachPipeline, (finding) => channelOfFinding(config, finding));
   const told = [...incident.owners];
   for (const [channel, findings] of byChannel) {
     const parent = topIn(incident, channel);
