@@ -41,7 +41,9 @@ function choices(window: WindowView, voice: Voice): Repair {
   if (needsRepair(status) || failed.length > 0) return rerunRepair(pipeline, label, seen, voice);
   if (status === "running" && window.findings.some(({ kind }) => kind === "slow"))
     return { buttons: [commandButton(text.checks.cancelRun, { words: ["cancel", pipeline, label], seen }, "danger")] };
-  const doubtful = status === "succeeded" && window.findings.some((finding) => finding.severity === "severe");
+  // Copying again would bring the same changed columns.
+  const doubtful =
+    status === "succeeded" && window.findings.some(({ kind, severity }) => severity === "severe" && kind !== "schema");
   return doubtful ? offer(text.window.copyAgain, ["rerun", pipeline, label, "--all"]) : { buttons: [] };
 }
 

@@ -106,6 +106,19 @@ test.each(["socket", "webhook"])("Retry-After is waited out in %s mode", async (
   expect(bot.posts()).toHaveLength(1);
 });
 
+test("a limit on edits does not hold up a post", async () => {
+  const bot = await failing();
+  await bot.settle();
+  bot.write("data/a.jsonl", DATA);
+  bot.slack.faults.rateLimit({ retryAfter: 40, method: "chat.update" });
+  await bot.click(bot.slack.messages()[0], "Rerun failed");
+  await bot.settle();
+  expect(bot.posts()[0]).toContain("failed");
+  expect(bot.posts()).toContainEqual(expect.stringContaining("users 2019-12-01: 12 rows"));
+  await bot.settleAfter(40 * SECOND);
+  expect(bot.posts()[0]).toContain("recovered");
+});
+
 test("where Slack refuses tables, messages and replies come in classic blocks", async () => {
   const bot = await users();
   bot.slack.faults.refuseNewBlocks();

@@ -41,7 +41,8 @@ export async function recover(delivery: Delivery, row: OutboxRow, refusal: Refus
   switch (refusal.kind) {
     case "wait":
       await store.outbox.update(row.id, { ...again, failures: row.failures, notBefore: now + refusal.for });
-      return { pauseUntil: now + refusal.for };
+      // Slack limits edits apart from posts, so a limit on them must not hold up an alert.
+      return row.channelId === null ? { pauseUntil: now + refusal.for } : {};
     case "blocks": {
       const failures = row.classic ? row.failures + 1 : 1;
       await store.outbox.update(row.id, {
