@@ -1,4 +1,4 @@
-import { isGood, type Status } from "../src/model/status.js";
+import { isGood, WORST_FIRST } from "../src/model/status.js";
 import type { BatchView } from "../src/model/views/request.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Line } from "./doc.js";
@@ -8,15 +8,6 @@ import { number } from "./text/numbers.js";
 import type { Voice } from "./voice.js";
 
 const BAR_WIDTH = 20;
-const WORST_FIRST: readonly Status[] = [
-  "failed",
-  "unknown",
-  "cancelled",
-  "running",
-  "waiting",
-  "succeeded",
-  "superseded",
-];
 
 export function progressBar(done: number, total: number): string {
   const filled = Math.floor((BAR_WIDTH * done) / Math.max(total, 1));

@@ -3,6 +3,7 @@ import type { Problem } from "../src/model/problem.js";
 import type { WindowView } from "../src/model/views/window.js";
 import type { Line } from "./doc.js";
 import { someOf } from "./format.js";
+import { clip } from "./render/plain.js";
 import type { Voice } from "./voice.js";
 
 const MAX_NAMES = 10;
@@ -22,10 +23,6 @@ export function causeOf({ step, problem, kind }: Finding, window: WindowView | u
   return { step: kind !== "failure" && window?.steps.length === 1 ? null : step, problem, attempts };
 }
 
-function shorten(text: string): string {
-  return text.length > MAX_CAUSE ? `${[...text].slice(0, MAX_CAUSE).join("")}…` : text;
-}
-
 export interface CauseOptions {
   /** A fix that the message has already given. Other fixes follow their cause. */
   readonly saidFix?: string;
@@ -39,7 +36,7 @@ export function causeLines(causes: readonly Cause[], { saidFix, whole }: CauseOp
     const { cause, fix } = voice.explain(each.problem);
     // A driver's own text seldom ends in a full stop.
     const gap = /[.。!?…]$/.test(cause) ? " " : " – ";
-    const said = [whole ? cause : shorten(cause), ...(fix === saidFix || !fix ? [] : [fix])].join(gap).trim();
+    const said = [whole ? cause : clip(cause, MAX_CAUSE), ...(fix === saidFix || !fix ? [] : [fix])].join(gap).trim();
     if (!groups.has(said)) groups.set(said, []);
     groups.get(said)?.push(each);
   }

@@ -1,5 +1,6 @@
+import { sumOfKnown } from "../src/model/counts.js";
 import { groupBy } from "../src/model/group-by.js";
-import { isActive, type Status } from "../src/model/status.js";
+import { isActive, WORST_FIRST } from "../src/model/status.js";
 import type { DigestView, PipelineDigest } from "../src/model/views/checks.js";
 import { againstUsual, usualColumns, valueName } from "./counts-table.js";
 import type { Doc, Part } from "./doc.js";
@@ -12,27 +13,11 @@ const TROUBLE_SHOWN = 6;
 const UNFINISHED_SHOWN = 4;
 /** The rows of the table that counted values share. */
 const VALUE_ROWS = 15;
-const WORST_FIRST: readonly Status[] = [
-  "failed",
-  "unknown",
-  "missing",
-  "cancelled",
-  "running",
-  "waiting",
-  "succeeded",
-  "superseded",
-];
-
-/** Unknown only if all of them are. */
-function sum(figures: readonly (number | null | undefined)[]): number | null {
-  const known = figures.filter((figure) => typeof figure === "number");
-  return known.length > 0 ? known.reduce((total, each) => total + each) : null;
-}
 
 /** The usual is left out unless every one with rows has it. */
 function together(all: readonly Pick<PipelineDigest, "rows" | "usual">[]): [rows: number | null, usual: number | null] {
   const isComparable = all.every(({ rows, usual }) => rows === null || usual !== null);
-  return [sum(all.map(({ rows }) => rows)), isComparable ? sum(all.map(({ usual }) => usual)) : null];
+  return [sumOfKnown(all.map(({ rows }) => rows)), isComparable ? sumOfKnown(all.map(({ usual }) => usual)) : null];
 }
 
 function pipelineName({ name, windows, flagged }: PipelineDigest): string {
@@ -103,7 +88,7 @@ export function presentDigest(view: DigestView, voice: Voice): Doc {
 
   const [rows] = together(all);
   const tally = WORST_FIRST.flatMap((status) => {
-    const windows = sum(all.map((pipeline) => pipeline.windows[status]));
+    const windows = sumOfKnown(all.map((pipeline) => pipeline.windows[status]));
     return windows ? [`${number(windows)} ${text.common.status[status]}`] : [];
   });
   const figures = [digest.pipelines(all.length), ...(rows === null ? [] : [text.common.rows(rows)]), ...tally];

@@ -3,13 +3,13 @@ import type { BrokenPipeline, FirstLook } from "../src/model/views/first-look.js
 import type { Overview } from "../src/model/views/status.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { actions, commandButton, duration, ICONS, note, typed, WARNING } from "./format.js";
+import { clip } from "./render/plain.js";
 import type { Voice } from "./voice.js";
 
 const MAX_CAUSE = 160;
 
 function brokenLine({ name, range, windows, step, cause }: BrokenPipeline, voice: Voice): Line {
-  const words = [...(cause ? voice.explain(cause).cause : "")];
-  const said = words.length > MAX_CAUSE ? `${words.slice(0, MAX_CAUSE).join("")}…` : words.join("");
+  const said = cause ? clip(voice.explain(cause).cause, MAX_CAUSE) : "";
   const several = windows > 1 ? ` (${voice.text.common.windows(windows)})` : "";
   return [{ bold: `${name} ${range}` }, `${several} ${step === null ? "" : `${step}: `}${said}`];
 }

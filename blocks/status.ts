@@ -6,6 +6,7 @@ import type { Doc, Line, Part } from "./doc.js";
 import { pollAges } from "./factory.js";
 import { actions, commandButton, figure, ICONS, note, time, typed, WARNING } from "./format.js";
 import { legend, squares } from "./grid.js";
+import { clip } from "./render/plain.js";
 import { say, type Voice } from "./voice.js";
 
 const MAX_TABLE_ROWS = 25;
@@ -26,11 +27,11 @@ const isUnwell = ({ trouble, windows }: PipelineStatus): boolean =>
 function troubleLine({ name, trouble, troubled }: PipelineStatus, voice: Voice): Line[] {
   const latest = trouble.at(-1);
   if (!latest) return [];
-  const cause = [...voice.explain(latest.problem).cause];
+  const cause = clip(voice.explain(latest.problem).cause, MAX_CAUSE);
   // The same trouble in other windows is already in the range.
   const kinds = new Set(trouble.map(({ step, value, problem }) => JSON.stringify([step, value, problem.code]))).size;
   const others = kinds > 1 ? ` (${voice.text.common.more(kinds - 1)})` : "";
-  const said = `${latest.step ? `${latest.step}: ` : ""}${cause.slice(0, MAX_CAUSE).join("")}${cause.length > MAX_CAUSE ? "…" : ""}`;
+  const said = `${latest.step ? `${latest.step}: ` : ""}${cause}`;
   return [[{ bold: `${name} ${spanOf(troubled)}`.trim() }, ` ${said}${others}`]];
 }
 

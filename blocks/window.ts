@@ -1,7 +1,7 @@
 import { NO_VALUE } from "../src/model/counts.js";
 import { isAboutVolume } from "../src/model/finding.js";
 import type { StepRecord } from "../src/model/records.js";
-import { needsRepair } from "../src/model/status.js";
+import { needsRepair, WORST_FIRST } from "../src/model/status.js";
 import type { WindowView } from "../src/model/views/window.js";
 import { type Cause, causeLines, causeOf } from "./causes.js";
 import { countsTable } from "./counts-table.js";
@@ -13,16 +13,6 @@ import { openButton } from "./screen.js";
 import { number } from "./text/numbers.js";
 import { withFlag } from "./text/with-flag.js";
 import type { Voice } from "./voice.js";
-
-const STEP_ORDER: readonly StepRecord["state"][] = [
-  "failed",
-  "unknown",
-  "cancelled",
-  "running",
-  "waiting",
-  "succeeded",
-  "superseded",
-];
 
 export const NOT_COMPARED: Pick<WindowView, "previous" | "volume"> = {};
 const MAX_NEW_VALUES = 10;
@@ -49,7 +39,7 @@ export function stepsTable(steps: readonly StepRecord[], { text }: Voice, maxRow
     kind: "table",
     columns: [{ title: step }, { title: status }, { title: rows, align: "right" }, { title: tries, align: "right" }],
     rows: steps
-      .toSorted((a, b) => STEP_ORDER.indexOf(a.state) - STEP_ORDER.indexOf(b.state))
+      .toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state))
       .map(({ name, state, result, attempts }) => [
         name,
         text.common.status[state],

@@ -24,3 +24,9 @@ export function sumCounts(all: Iterable<Counts>): Counts | null {
   }
   return sum.size > MAX_COUNTED_VALUES ? null : Object.fromEntries(sum);
 }
+
+/** Unknown only if all of them are. */
+export function sumOfKnown(figures: readonly (number | null | undefined)[]): number | null {
+  const known = figures.filter((figure) => typeof figure === "number");
+  return known.length > 0 ? known.reduce((total, each) => total + each) : null;
+}

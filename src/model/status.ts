@@ -4,6 +4,17 @@ import type { RunRecord, StepRecord, StepRole, StepState } from "./records.js";
 export type Status =
   "waiting" | "running" | "succeeded" | "failed" | "cancelled" | "missing" | "superseded" | "unknown";
 
+export const WORST_FIRST: readonly Status[] = [
+  "failed",
+  "unknown",
+  "missing",
+  "cancelled",
+  "running",
+  "waiting",
+  "succeeded",
+  "superseded",
+];
+
 export function isActive(status: Status): boolean {
   return status === "waiting" || status === "running";
 }

@@ -1,5 +1,6 @@
 import type { Moment } from "../ledger/context.js";
 import type { Finding, Incident } from "../model/finding.js";
+import { groupBy } from "../model/group-by.js";
 import { fillPage, pageOf } from "../model/page.js";
 import { fail } from "../model/problem.js";
 import type {
@@ -19,12 +20,7 @@ const hasOpen = (findings: readonly Finding[]): number => Number(findings.some((
 
 /** One group for each window, and one for each finding that has none. */
 async function groupsOf({ store }: Moment, incidentId: number): Promise<Finding[][]> {
-  const groups = new Map<number | Finding, Finding[]>();
-  for (const finding of await store.findings.ofIncident(incidentId)) {
-    const key = finding.windowId ?? finding;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(finding);
-  }
+  const groups = groupBy(await store.findings.ofIncident(incidentId), (finding) => finding.windowId ?? finding);
   return [...groups.values()].reverse().sort((a, b) => hasOpen(b) - hasOpen(a));
 }
 

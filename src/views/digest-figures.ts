@@ -4,7 +4,7 @@ import type { DigestSpan } from "../model/digest.js";
 import type { Finding } from "../model/finding.js";
 import { groupBy } from "../model/group-by.js";
 import { isTimed } from "../model/schedule.js";
-import { isActive, type Status } from "../model/status.js";
+import { isActive, isGood } from "../model/status.js";
 import { mapInTurns } from "../model/turns.js";
 import type { DigestView, PipelineDigest, ValueTotal } from "../model/views/checks.js";
 import type { Window } from "../model/window.js";
@@ -44,11 +44,9 @@ function totalOf(figures: readonly (number | null)[]): number | null {
   return figures.length === 0 || figures.includes(null) ? null : (figures as number[]).reduce((a, b) => a + b);
 }
 
-const isSettledWell = (status: Status): boolean => status === "succeeded" || status === "superseded";
-
 /** Only steps that succeeded have a usual, so beside it the rows of a partial copy would look normal. */
 const hasGaps = (windows: readonly Listed[]): boolean =>
-  windows.some(({ status }) => !isSettledWell(status) && !isActive(status));
+  windows.some(({ status }) => !isGood(status) && !isActive(status));
 
 async function valuesOf(
   moment: Moment,
@@ -83,7 +81,7 @@ export async function digestFigures(
     if (windows.length === 0) return [];
     const byStatus = [...groupBy(windows, ({ status }) => status)];
     for (const [status, group] of byStatus) {
-      if (!isSettledWell(status) && status !== "failed")
+      if (!isGood(status) && status !== "failed")
         unfinished.push({ pipeline: name, status, range: rangeOf(group, timezone) as string });
     }
     const counted = windows.filter(({ rows, status }) => rows !== null && !isActive(status));
@@ -97,9 +95,7 @@ export async function digestFigures(
       flagged: windows.some(({ id = 0 }) => flaggedWindows.has(id)),
       values: [],
     };
-    return [
-      { pipeline, windows, digest, needsLook: digest.flagged || !windows.every(({ status }) => isSettledWell(status)) },
-    ];
+    return [{ pipeline, windows, digest, needsLook: digest.flagged || !windows.every(({ status }) => isGood(status)) }];
   });
   const all = figures.flat();
   all.sort((a, b) => Number(b.needsLook) - Number(a.needsLook) || (b.digest.rows ?? 0) - (a.digest.rows ?? 0));

@@ -1,5 +1,6 @@
 import type { Moment } from "../ledger/context.js";
 import { DAY, type Instant } from "../model/clock.js";
+import { sumOfKnown } from "../model/counts.js";
 import type { DigestSpan } from "../model/digest.js";
 import { type Finding, IMPORTED } from "../model/finding.js";
 import { groupBy } from "../model/group-by.js";
@@ -10,8 +11,6 @@ import { describeFlags } from "./flags.js";
 
 const CHART_DAYS = 14;
 const MILD_SHOWN = 5;
-
-const sum = (figures: readonly number[]): number => figures.reduce((total, each) => total + each, 0);
 
 async function troubleOf(moment: Moment, findings: readonly Finding[]): Promise<DigestView["trouble"]> {
   const rank = ({ pipeline, kind }: Finding): number => (pipeline === null ? 0 : kind === "failure" ? 1 : 2);
@@ -54,8 +53,8 @@ export async function describeDigest(moment: Moment, span: DigestSpan): Promise<
     ...(await digestFigures(moment, span, records, [...severe, ...mild])),
     days: await recentDays(moment, span.until),
     reruns: await store.digests.reruns(span),
-    requestUnits: sum(costs.map((cost) => cost.requestUnits ?? 0)),
-    diuHours: sum(costs.map((cost) => cost.diuHours ?? 0)),
+    requestUnits: sumOfKnown(costs.map((cost) => cost.requestUnits)) ?? 0,
+    diuHours: sumOfKnown(costs.map((cost) => cost.diuHours)) ?? 0,
     correctedAt: changedAt > span.madeAt ? changedAt : null,
   };
 }

@@ -1,6 +1,7 @@
 import type { Moment } from "../ledger/context.js";
 import type { NamedWindow } from "../ledger/incidents.js";
 import type { Instant } from "../model/clock.js";
+import { sumOfKnown } from "../model/counts.js";
 import type { Finding, Incident } from "../model/finding.js";
 import { muteOver } from "../model/mute.js";
 import { isActive, isGood, needsRepair } from "../model/status.js";
@@ -12,11 +13,6 @@ import { windowById } from "./window.js";
 
 const WINDOWS_IN_FULL = 5;
 
-function sumOf(figures: readonly (number | null)[]): number | null {
-  const known = figures.filter((figure) => figure !== null);
-  return known.length > 0 ? known.reduce((total, figure) => total + figure) : null;
-}
-
 async function outcomeOf(
   { store }: Moment,
   incident: Incident,
@@ -25,8 +21,8 @@ async function outcomeOf(
 ): Promise<Outcome> {
   const whenFound = new Map(findings.toReversed().map(({ windowId, rowsBefore }) => [windowId, rowsBefore]));
   return {
-    rowsBefore: sumOf([...whenFound.values()]),
-    rowsAfter: sumOf(windows.map(({ rows }) => rows)),
+    rowsBefore: sumOfKnown([...whenFound.values()]),
+    rowsAfter: sumOfKnown(windows.map(({ rows }) => rows)),
     repairers: await store.incidents.repairersOf(incident),
     dismissed: findings.some(({ state }) => state === "dismissed"),
   };

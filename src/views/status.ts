@@ -1,6 +1,7 @@
 import type { Moment } from "../ledger/context.js";
 import { type Watch, watchKey } from "../model/factory.js";
 import type { Finding } from "../model/finding.js";
+import { groupBy } from "../model/group-by.js";
 import { muteOver } from "../model/mute.js";
 import { isTimed } from "../model/schedule.js";
 import type { Status } from "../model/status.js";
@@ -40,11 +41,7 @@ export async function overview(
   pick: (pipeline: KnownPipeline) => Promise<readonly WindowSummary[]>,
 ): Promise<Overview> {
   const { store, now } = moment;
-  const severe = new Map<string | null, Finding[]>();
-  for (const finding of await store.findings.severe()) {
-    if (!severe.has(finding.pipeline)) severe.set(finding.pipeline, []);
-    severe.get(finding.pipeline)?.push(finding);
-  }
+  const severe = groupBy(await store.findings.severe(), ({ pipeline }) => pipeline);
   const mutes = await store.mutes.all();
   const statuses: PipelineStatus[] = [];
   for (const pipeline of pipelines) {
