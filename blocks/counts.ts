@@ -3,7 +3,7 @@ import type { CountsView } from "../src/model/views/checks.js";
 import { againstUsual, usualColumns, valueName, valueTitle } from "./counts-table.js";
 import type { Chart, Doc, Part, Table } from "./doc.js";
 import { axisLabel } from "./flags.js";
-import { figure, ICONS, WARNING } from "./format.js";
+import { figure, ICONS, spanOf, WARNING } from "./format.js";
 import { withFlag } from "./text/with-flag.js";
 import type { Voice } from "./voice.js";
 
@@ -67,7 +67,7 @@ function byValue({ values }: CountsView, voice: Voice): Table {
 export function presentCounts(view: CountsView, voice: Voice): Doc {
   const { pipeline, windows, values } = view;
   const { common } = voice.text;
-  const range = [...new Set([windows[0]?.label, windows.at(-1)?.label])].join("..");
+  const range = spanOf(windows);
   const known = windows.flatMap(({ rows }) => rows ?? []);
   const rows = known.length > 0 ? [common.rows(known.reduce((total, each) => total + each))] : [];
   const summary = `${`${pipeline} ${range}`.trim()}: ${[...rows, common.windows(windows.length)].join(" · ")}`;

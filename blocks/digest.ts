@@ -1,6 +1,6 @@
 import { sumOfKnown } from "../src/model/counts.js";
 import { groupBy } from "../src/model/group-by.js";
-import { isActive, WORST_FIRST } from "../src/model/status.js";
+import { isActive, isGood, WORST_FIRST } from "../src/model/status.js";
 import type { DigestView, PipelineDigest } from "../src/model/views/checks.js";
 import { againstUsual, usualColumns, valueName } from "./counts-table.js";
 import type { Doc, Part } from "./doc.js";
@@ -22,7 +22,7 @@ function together(all: readonly Pick<PipelineDigest, "rows" | "usual">[]): [rows
 
 function pipelineName({ name, windows, flagged }: PipelineDigest): string {
   const worst = WORST_FIRST.find((status) => windows[status]) ?? "succeeded";
-  const mark = worst !== "succeeded" && worst !== "superseded" ? ICONS[worst] : flagged ? WARNING : "";
+  const mark = !isGood(worst) ? ICONS[worst] : flagged ? WARNING : "";
   return `${name} ${mark}`.trim();
 }
 

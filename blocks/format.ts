@@ -88,3 +88,8 @@ export function commandButton(label: string, click: Click, style?: Button["style
 export function actions(buttons: readonly Button[]): Part[] {
   return buttons.length > 0 ? [{ kind: "actions", buttons }] : [];
 }
+
+/** The first and last of `windows`, as one would type them. */
+export function spanOf(windows: readonly { readonly label: string }[]): string {
+  return [...new Set([windows[0]?.label, windows.at(-1)?.label])].join("..");
+}

@@ -4,7 +4,7 @@ import type { Overview, PipelineStatus } from "../src/model/views/status.js";
 import type { WindowSummary } from "../src/model/views/window.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { pollAges } from "./factory.js";
-import { actions, commandButton, figure, ICONS, note, time, typed, WARNING } from "./format.js";
+import { actions, commandButton, figure, ICONS, note, spanOf, time, typed, WARNING } from "./format.js";
 import { legend, squares } from "./grid.js";
 import { clip } from "./render/plain.js";
 import { say, type Voice } from "./voice.js";
@@ -13,10 +13,6 @@ const MAX_TABLE_ROWS = 25;
 const MAX_GRID_LINES = 15;
 const MAX_CAUSE = 200;
 const MAX_COMMANDS = 3;
-
-function spanOf(windows: readonly WindowSummary[]): string {
-  return [...new Set([windows[0]?.label, windows.at(-1)?.label])].join("..");
-}
 
 const missingOf = ({ windows }: PipelineStatus): WindowSummary[] =>
   windows.filter(({ status }) => status === "missing");

@@ -1,4 +1,4 @@
-import { type Counts, sumCounts } from "./counts.js";
+import { type Counts, sumCounts, sumOfKnown } from "./counts.js";
 import type { RunRecord, StepRecord, StepRole, StepState } from "./records.js";
 
 export type Status =
@@ -60,7 +60,7 @@ export function windowFigures(steps: readonly Pick<StepRecord, "role" | "result"
   };
   const [rows, counts] = [known("rows"), known("counts")];
   return {
-    rows: rows.length > 0 ? rows.reduce((total, each) => total + each) : null,
+    rows: sumOfKnown(rows),
     counts: counts.length > 0 ? sumCounts(counts) : null,
   };
 }

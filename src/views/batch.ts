@@ -1,6 +1,7 @@
 import type { Moment } from "../ledger/context.js";
 import type { RequestHead } from "../ledger/requests.js";
-import { sumCounts } from "../model/counts.js";
+import { sumCounts, sumOfKnown } from "../model/counts.js";
+import { groupBy } from "../model/group-by.js";
 import { isActive, needsRepair } from "../model/status.js";
 import type { BatchView } from "../model/views/request.js";
 import type { WindowSummary } from "../model/views/window.js";
@@ -13,9 +14,9 @@ import { summarise } from "./select-windows.js";
 export async function windowsOfRequest(moment: Moment, requestId: number): Promise<WindowSummary[]> {
   const records = await moment.store.windows.ofRequest(requestId);
   const windows: WindowSummary[][] = [];
-  for (const name of new Set(records.map((record) => record.pipeline))) {
+  for (const [name, own] of groupBy(records, (record) => record.pipeline)) {
     const pipeline = await pipelineNamed(moment, name);
-    windows.push(records.filter((record) => record.pipeline === name).map((record) => summarise(pipeline, record)));
+    windows.push(own.map((record) => summarise(pipeline, record)));
   }
   return windows.flat();
 }
@@ -24,9 +25,8 @@ async function outcomeOf(moment: Moment, request: RequestHead): Promise<BatchVie
   const records = await moment.store.windows.ofRequest(request.id);
   const broken = records.filter((record) => needsRepair(record.status));
   const repairs: string[][] = [];
-  for (const name of new Set(broken.map((record) => record.pipeline))) {
+  for (const [name, own] of groupBy(broken, (record) => record.pipeline)) {
     const { timezone } = await pipelineNamed(moment, name);
-    const own = broken.filter((record) => record.pipeline === name);
     repairs.push(["rerun", name, rangeOf(own, timezone) as string]);
   }
   const counts = records.map((record) => record.counts).filter((each) => each !== null);
@@ -46,17 +46,15 @@ async function outcomeOf(moment: Moment, request: RequestHead): Promise<BatchVie
 export async function describeBatch(moment: Moment, requestId: number): Promise<BatchView> {
   const request = (await moment.store.requests.head(requestId)) as RequestHead;
   const progress = await moment.store.requests.progress(requestId);
-  const sum = (figures: readonly number[]): number => figures.reduce((total, each) => total + each, 0);
-  const total = sum(progress.map((each) => each.windows));
-  const done = sum(progress.map((each) => (isActive(each.status) ? 0 : each.windows)));
-  const rows = progress.flatMap((each) => each.rows ?? []);
+  const total = sumOfKnown(progress.map((each) => each.windows)) ?? 0;
+  const done = sumOfKnown(progress.map((each) => (isActive(each.status) ? 0 : each.windows))) ?? 0;
   return {
     command: request.command,
     actor: request.actor,
     windows: Object.fromEntries(progress.map((each) => [each.status, each.windows])),
     total,
     done,
-    rows: rows.length > 0 ? sum(rows) : null,
+    rows: sumOfKnown(progress.map((each) => each.rows)),
     outcome: done === total ? await outcomeOf(moment, request) : undefined,
   };
 }

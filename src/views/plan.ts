@@ -1,5 +1,6 @@
 import type { Moment } from "../ledger/context.js";
 import type { Plan, PlanItem, WindowRef } from "../model/engine.js";
+import { groupBy } from "../model/group-by.js";
 import type { Problem } from "../model/problem.js";
 import { windowFigures } from "../model/status.js";
 import { mapInTurns } from "../model/turns.js";
@@ -20,12 +21,7 @@ export async function describePlan(moment: Moment, plan: Plan): Promise<PlanView
   const estimate = ({ steps }: PlanItem): number | null =>
     steps === null ? (lastGood?.rows ?? null) : windowFigures(usual.filter((step) => steps.includes(step.name))).rows;
 
-  const skipped = new Map<string, { reason: Problem; windows: WindowRef[] }>();
-  for (const { window, reason } of plan.skipped) {
-    const key = JSON.stringify(reason);
-    if (!skipped.has(key)) skipped.set(key, { reason, windows: [] });
-    skipped.get(key)?.windows.push(window);
-  }
+  const skipped = groupBy(plan.skipped, ({ reason }) => JSON.stringify(reason));
   const planned = items.map((item) => item.window);
   const named = "windows" in order ? order.windows : planned;
   return {
@@ -39,10 +35,13 @@ export async function describePlan(moment: Moment, plan: Plan): Promise<PlanView
       underway: item.underway ?? false,
       estimatedRows: order.kind === "cancel" ? null : estimate(item),
     })),
-    skipped: [...skipped.values()].map(({ reason, windows }) => ({
-      reason,
-      range: rangeOf(windows, timezone) as string,
-      windows: windows.length,
+    skipped: [...skipped.values()].map((alike) => ({
+      reason: alike[0]?.reason as Problem,
+      range: rangeOf(
+        alike.map(({ window }) => window),
+        timezone,
+      ) as string,
+      windows: alike.length,
     })),
     notes,
   };

@@ -7,7 +7,7 @@ import { checkParameters } from "../../model/parameters.js";
 import { fail, type Problem, ProblemError, problem } from "../../model/problem.js";
 import type { PipelineRecord } from "../../model/records.js";
 import { isTimed } from "../../model/schedule.js";
-import { isActive, needsRepair } from "../../model/status.js";
+import { isActive, isGood, needsRepair } from "../../model/status.js";
 import { lastDueWindows } from "../../windows/schedule.js";
 import { pipelineData, stepData, type TriggerLink } from "../data.js";
 import { type Choice, freshRun, narrowestRun, type Past, wholeRun } from "./route.js";
@@ -21,7 +21,7 @@ type Decision = Choice | Pick<PlanItem, "steps" | "repairOnly" | "underway"> | P
 async function isLeftToLater({ store }: Moment, step: QueuedStep): Promise<boolean> {
   if (step.mode !== "incremental" && (step.mode !== "snapshot" || stepData(step).blocks)) return false;
   const later = await store.steps.newestAfter(step);
-  return later !== undefined && later.state !== "succeeded" && later.state !== "superseded";
+  return later !== undefined && !isGood(later.state);
 }
 
 function namedSteps({ pipeline, steps }: Past, names: readonly string[]): QueuedStep[] {

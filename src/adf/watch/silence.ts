@@ -4,6 +4,7 @@ import { type Instant, MINUTE } from "../../model/clock.js";
 import type { FindingDraft, FindingKind, FindingScope } from "../../model/finding.js";
 import { type Problem, problem } from "../../model/problem.js";
 import type { WindowRecord } from "../../model/records.js";
+import { isGood } from "../../model/status.js";
 import { joinWords } from "../../model/words.js";
 import { windowLabel } from "../../windows/label.js";
 import { type TriggerFacts, unlessDenied } from "../catalog/catalog.js";
@@ -94,7 +95,7 @@ export async function checkBlocked(scene: Scene): Promise<void> {
       if (blocker) {
         const timezone = (await moment.store.pipelines.get(blocker.pipeline))?.schedule?.timezone ?? "UTC";
         const behind = joinWords([blocker.pipeline, windowLabel(blocker, timezone)]);
-        const all = blocker.status === "succeeded" || blocker.status === "superseded";
+        const all = isGood(blocker.status);
         const repair = `${commandOf(scene)} rerun ${behind}${all ? " --all" : ""}`;
         found.push([null, problem("adf-windows-blocked", { windows: own.length, behind, repair })]);
       }
