@@ -8,12 +8,14 @@ import { App } from "../src/app/app.js";
 import { serve } from "../src/app/serve.js";
 import { loadConfig } from "../src/config/load.js";
 import { DAY, MINUTE, toIso } from "../src/model/clock.js";
+import type { WindowSummary } from "../src/model/views/window.js";
 import { type Benchmark, check, goal } from "./harness/benchmark.js";
 
 const START = Date.UTC(2025, 0, 1);
 const DAYS = 30;
-/** By then the shortest retention has been at work for two days. */
-const SETTLED = 10;
+/** By then the shortest retention has been at work on the detail for two days, and on the counts for four. */
+const [DETAIL_SETTLED, COUNTS_SETTLED] = [10, 20];
+const COUNTS_KEPT = 15;
 const DETAIL = ["attempts", "outbox", "findings", "incidents", "requests", "audit", "marks"];
 const ACTOR = { id: "shell:bench", via: "shell", isMember: true, groups: [] } as const;
 const MIB = 2 ** 20;
@@ -24,7 +26,6 @@ interface Sample {
   readonly file: number;
   readonly wal: number;
   readonly windows: number;
-  readonly succeeded: number;
   readonly detailRows: number;
 }
 
@@ -42,7 +43,7 @@ function configOf(pipelines: number, webhookUrl: string): object {
     http: { port: 0 },
     slack: { webhookUrl },
     digest: { at: "00:05" },
-    retention: { detail: "7d", audit: "7d" },
+    retention: { detail: "7d", counts: `${COUNTS_KEPT}d`, audit: "7d" },
     connections: { disk: { type: "local", root: "." } },
     pipelines: Object.fromEntries(Array.from({ length: pipelines }, (_, index) => entry(index))),
   };
@@ -51,13 +52,13 @@ function configOf(pipelines: number, webhookUrl: string): object {
 function sample(state: string, collect: () => void): Sample {
   const database = new Sqlite(state, { readonly: true });
   const count = (from: string): number => database.prepare(`select count(*) from ${from}`).pluck().get() as number;
-  const [windows, succeeded] = [count("windows"), count("windows where status = 'succeeded'")];
+  const windows = count("windows");
   const detailRows = DETAIL.reduce((total, table) => total + count(table), 0);
   const file = (database.pragma("page_count", { simple: true }) as number) * 4096;
   database.close();
   collect();
   const { heapUsed: heap, rss } = process.memoryUsage();
-  return { heap, rss, file, wal: statSync(`${state}-wal`).size, windows, succeeded, detailRows };
+  return { heap, rss, file, wal: statSync(`${state}-wal`).size, windows, detailRows };
 }
 
 /** A server with 500 daily copies, each announced. Every day five of them fail, alert and are rerun. */
@@ -96,14 +97,30 @@ export const month: Benchmark = async ({ folder, scale }) => {
   const began = performance.now();
   await upkeep.metrics.scrape();
   console.log(`  a scrape of /metrics: ${(performance.now() - began).toFixed(0)} ms`);
+  const shown: WindowSummary[] = [];
+  for (const name of app.config.pipelines.keys()) {
+    const { windows = [] } = await app.dispatcher.dispatch({ words: ["status", name, "2025-01"], actor: ACTOR });
+    shown.push(...windows);
+  }
   await stop(0);
   await Promise.all([app.close(), slack.stop()]);
 
-  const [early, last] = [samples[SETTLED], samples[DAYS]] as [Sample, Sample];
-  check(`all ${pipelines * DAYS} windows succeeded`, last.succeeded === pipelines * DAYS);
-  goal(`heap on day ${DAYS} over day ${SETTLED}`, last.heap / early.heap, { atMost: 1.1 });
-  goal(`rows of detail on day ${DAYS} over day ${SETTLED}`, last.detailRows / early.detailRows, { atMost: 1.05 });
+  const succeeded = shown.filter(({ status }) => status === "succeeded");
+  const recent = shown.filter(({ end }) => end >= now - COUNTS_KEPT * DAY);
+  check(`all ${pipelines * DAYS} windows show as succeeded`, succeeded.length === pipelines * DAYS);
+  check(
+    `the last ${COUNTS_KEPT} days have their counts`,
+    recent.filter(({ counts }) => counts?.JP === 2).length === pipelines * COUNTS_KEPT,
+  );
+  const on = (day: number): Sample => samples[day] as Sample;
+  const holdsFlat = (name: string, key: keyof Sample, since: number, atMost: number): void =>
+    goal(`${name} on day ${DAYS} over day ${since}`, on(DAYS)[key] / on(since)[key], { atMost });
+  holdsFlat("heap", "heap", DETAIL_SETTLED, 1.1);
+  holdsFlat("rows of detail", "detailRows", DETAIL_SETTLED, 1.05);
+  holdsFlat("resident memory", "rss", COUNTS_SETTLED, 1.05);
+  holdsFlat("the state file", "file", COUNTS_SETTLED, 1.05);
+  const [early, late] = [on(DETAIL_SETTLED), on(COUNTS_KEPT)];
   console.log(
-    `  the state grows by ${Math.round((last.file - early.file) / (last.windows - early.windows))} bytes a window`,
+    `  a window that is kept takes ${Math.round((late.file - early.file) / (late.windows - early.windows))} bytes`,
   );
 };

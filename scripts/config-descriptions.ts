@@ -6,7 +6,9 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   http: "Where /healthz, /metrics and /slack/events are served.",
   host: "The address to listen on.",
   port: "The port to listen on.",
-  retention: "How long the state keeps detail. Every window's status and counts are kept for good.",
+  retention: "How long the state keeps its history. How each window ended is kept for good.",
+  "retention.counts":
+    "For the counts and steps of windows that ended well. At least 15d, and never shorter than detail.",
   "retention.detail": "For attempts, delivered messages, closed incidents and plans. At least 7d.",
   "retention.audit": "For the audit log. At least 7d.",
   heartbeat: "A URL that serve requests every minute while it is healthy.",
@@ -122,6 +124,7 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   escape: "The character before a quote inside a value. Data Factory writes a backslash.",
   nullValue: "Unquoted text that stands for NULL.",
   skipLines: "How many non-empty lines to pass over before the header.",
+  totalRow: "What to do with a last row that is labelled Total. By default one that looks like a total is a bad row.",
   dateFormat: "How the source writes dates, such as dd/MM/yyyy.",
   decimal: "The source's decimal mark.",
   "from.timezone": "The zone of the source's times that have no offset. By default UTC.",

@@ -34,22 +34,28 @@ export class Pruner {
   private async choresAt(now: Instant): Promise<Chore[]> {
     const { config, ledger } = this.context;
     const before = now - config.retention.detail;
-    // A run that the factory still lists would otherwise be taken for a new one.
-    const forgotten = Math.min(before, now - HISTORY - DAY);
+    const expired = Math.min(before, now - config.retention.counts);
     const engines = new Map<string, EngineKind>([...config.pipelines.keys()].map((name) => [name, "native"]));
     for (const { name, engine } of await ledger.pipelines.all()) engines.set(name, engine);
+    const ofWindows = [...engines].flatMap(([name, engine]): Chore[] => {
+      // A run that the factory still lists would otherwise be taken for a new one.
+      const unlisted = engine === "adf" ? now - HISTORY - DAY : now;
+      return [
+        ({ expiredWindows }) => expiredWindows.remove(name, Math.min(expired, unlisted)),
+        ({ oldWindows }) => oldWindows.prune(name, Math.min(before, unlisted), this.spared),
+      ];
+    });
+    // Each frees what those after it wait for.
     return [
       ({ retention }) => retention.attempts(before),
       ({ retention }) => retention.incidents(before),
       ({ retention }) => retention.findings(before),
       ({ retention }) => retention.messages(before),
+      ...ofWindows,
       ({ retention }) => retention.requests(before),
+      ({ retention }) => retention.baselines(expired),
+      ({ retention }) => retention.digests(expired),
       ({ retention }) => retention.audit(now - config.retention.audit),
-      ...[...engines].map(
-        ([name, engine]): Chore =>
-          ({ oldWindows }) =>
-            oldWindows.prune(name, engine === "adf" ? forgotten : before, this.spared),
-      ),
     ];
   }
 }

@@ -23,10 +23,6 @@ export class Board {
     return new Set((await query.execute()).map(({ windowId }) => windowId));
   }
 
-  async hasWindow(id: number): Promise<boolean> {
-    return (await this.db.selectFrom("windows").select("id").where("id", "=", id).executeTakeFirst()) !== undefined;
-  }
-
   async waitingWindows(): Promise<number> {
     const { windows } = await this.db
       .selectFrom("windows")

@@ -7,6 +7,7 @@ import { Board } from "./board.js";
 import { decodeResults } from "./codec.js";
 import { type Backend, openBackend } from "./dialect.js";
 import { Digests } from "./digests.js";
+import { ExpiredWindows } from "./expired-windows.js";
 import { ExternalRuns } from "./external-runs.js";
 import { Findings } from "./findings.js";
 import { Incidents } from "./incidents.js";
@@ -17,6 +18,7 @@ import { migrate } from "./migrate.js";
 import { Mutes } from "./mutes.js";
 import { OldWindows } from "./old-windows.js";
 import { Outbox } from "./outbox.js";
+import { Outcomes } from "./outcomes.js";
 import { Pipelines } from "./pipelines.js";
 import { Queue } from "./queue.js";
 import { Requests } from "./requests.js";
@@ -105,6 +107,12 @@ export class Store {
   }
   get oldWindows(): OldWindows {
     return new OldWindows(this.db);
+  }
+  get expiredWindows(): ExpiredWindows {
+    return new ExpiredWindows(this.db);
+  }
+  get outcomes(): Outcomes {
+    return new Outcomes(this.db);
   }
   get marks(): Marks {
     return new Marks(this.db);

@@ -2,10 +2,11 @@ import { sql } from "kysely";
 import { fail } from "../model/problem.js";
 import type { Backend } from "./dialect.js";
 import { initial } from "./migrations/001-initial.js";
+import { outcomes } from "./migrations/002-outcomes.js";
 import type { Db } from "./tables.js";
 
 /** Append only: a released migration never changes. */
-export const MIGRATIONS: readonly ((id: string) => string[])[] = [initial];
+export const MIGRATIONS: readonly ((id: string) => string[])[] = [initial, outcomes];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
 

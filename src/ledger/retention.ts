@@ -69,6 +69,21 @@ export class Retention {
       where id in (select id from requests where ${over} and plans <> '[]' limit ${ROWS_AT_ONCE})`);
   }
 
+  async digests(before: Instant): Promise<boolean> {
+    return this.changes(
+      sql`delete from digests where "madeAt" < ${before} and until < (select max(until) from digests)`,
+    );
+  }
+
+  /** Those of a step, or a set of parameters, that has no judged window left. */
+  async baselines(before: Instant): Promise<boolean> {
+    return this.changes(sql`
+      delete from baselines where series in (
+        select series from baselines where address < ${before}
+          and not exists (select 1 from judgements where judgements.series = baselines.series)
+        limit ${ROWS_AT_ONCE})`);
+  }
+
   private remove(name: string, condition: RawBuilder<unknown>): Promise<boolean> {
     const table = sql.table(name);
     return this.changes(

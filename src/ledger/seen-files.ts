@@ -1,3 +1,4 @@
+import type { Instant } from "../model/clock.js";
 import type { Db, SeenFile } from "./tables.js";
 
 /** The version of each watched file that has been dealt with. */
@@ -18,6 +19,15 @@ export class SeenFiles {
       .values(file)
       .onConflict((conflict) => conflict.columns(["pipeline", "path"]).doUpdateSet(file))
       .execute();
+  }
+
+  async stamp(pipeline: string, paths: readonly string[], seenAt: Instant): Promise<void> {
+    const files = this.db.updateTable("seenFiles").where("pipeline", "=", pipeline).where("path", "in", paths);
+    await files.set({ seenAt }).execute();
+  }
+
+  async remove(pipeline: string, paths: readonly string[]): Promise<void> {
+    await this.db.deleteFrom("seenFiles").where("pipeline", "=", pipeline).where("path", "in", paths).execute();
   }
 
   private within(pipeline: string) {

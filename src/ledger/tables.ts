@@ -4,7 +4,7 @@ import type { DigestSpan } from "../model/digest.js";
 import type { Finding, Incident } from "../model/finding.js";
 import type { StepJudgement } from "../model/judgement.js";
 import type { Mute } from "../model/mute.js";
-import type { AttemptRecord, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
+import type { AttemptRecord, Outcome, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
 import type { AuditEntry, Request } from "../model/request.js";
 import type { StepResult } from "../model/result.js";
 import type { Rollout } from "../model/rollout.js";
@@ -37,7 +37,7 @@ export interface SeenFile {
   readonly pipeline: string;
   readonly path: string;
   readonly etag: string;
-  /** When the listing that showed this version began. */
+  /** When a listing that showed the file began: the first with this version, or a later one. */
   readonly seenAt: Instant;
 }
 
@@ -80,6 +80,7 @@ type Table<Row, Defaulted extends keyof Row> = Omit<Row, Defaulted> & { [Key in 
 export interface Tables {
   pipelines: PipelineRecord;
   windows: Table<WindowRecord & { reviewDue: boolean; pruned: boolean }, "id" | "reviewDue" | "pruned">;
+  outcomes: Table<Outcome & { id: number }, "id">;
   runs: Table<RunRecord, "id" | "allowFewer" | "imported" | "parameters">;
   steps: Table<
     QueuedStep,

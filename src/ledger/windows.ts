@@ -1,8 +1,10 @@
 import { sql } from "kysely";
 import type { Instant } from "../model/clock.js";
+import { fail } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { deriveStatus, isActive, type Status, windowFigures } from "../model/status.js";
 import type { Period, Window } from "../model/window.js";
+import { Outcomes } from "./outcomes.js";
 import { Runs } from "./runs.js";
 import { Steps } from "./steps.js";
 import { type Db, REVIEW_DUE } from "./tables.js";
@@ -14,8 +16,9 @@ export class Windows {
     return this.db.selectFrom("windows").selectAll("windows");
   }
 
-  get(id: number): Promise<WindowRecord> {
-    return this.all.where("id", "=", id).executeTakeFirstOrThrow();
+  /** A button in an old message can outlive its window. */
+  async get(id: number): Promise<WindowRecord> {
+    return (await this.all.where("id", "=", id).executeTakeFirst()) ?? fail("record-gone", {});
   }
 
   find(pipeline: string, { start, end }: Period, event = ""): Promise<WindowRecord | undefined> {
@@ -74,8 +77,15 @@ export class Windows {
     return [...before, ...(await within.execute())];
   }
 
-  /** Those of a schedule's `windows`, oldest first, that no record covers. Records keep their bounds when it is edited. */
+  /** Those of a schedule's `windows`, oldest first, that have no record and never had one. */
   async unrecorded(pipeline: string, windows: readonly Window[]): Promise<Window[]> {
+    const uncovered = await this.uncovered(pipeline, windows);
+    const outcomeOf = await new Outcomes(this.db).of(pipeline, uncovered);
+    return uncovered.filter((window) => !outcomeOf(window));
+  }
+
+  /** Those of a schedule's `windows`, oldest first, that no record covers. Records keep their bounds when it is edited. */
+  async uncovered(pipeline: string, windows: readonly Window[]): Promise<Window[]> {
     const [first, last] = [windows[0], windows.at(-1)];
     if (!first || !last) return [];
     const records = await this.around(pipeline, { start: first.start, end: last.end });

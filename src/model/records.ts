@@ -5,7 +5,7 @@ import type { StepResult } from "./result.js";
 import type { Schedule } from "./schedule.js";
 import type { Status } from "./status.js";
 import type { Json } from "./template.js";
-import type { Window } from "./window.js";
+import type { Period, Window } from "./window.js";
 
 export type EngineKind = "native" | "adf";
 export type Parameters = Readonly<Record<string, Json>>;
@@ -37,6 +37,12 @@ export interface WindowRecord extends Window {
   readonly rows: number | null;
   readonly counts: Counts | null;
   readonly updatedAt: Instant;
+}
+
+/** How all the scheduled windows of a period ended, once retention has taken their records. */
+export interface Outcome extends Period {
+  readonly pipeline: string;
+  readonly status: Status;
 }
 
 export const LIVE = 0;

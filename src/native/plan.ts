@@ -55,6 +55,18 @@ async function planFirstRun(moment: Moment, pipeline: Pipeline, window: WindowRe
   return copies.length === 0 ? { window, steps: null, repairOnly: false } : problem("snapshot-outdated", {});
 }
 
+/** It ended well, and what a repeat would be checked against has gone. */
+async function planExpired(
+  moment: Moment,
+  pipeline: Pipeline,
+  order: OrderOf<"rerun" | "backfill">,
+  window: WindowRef,
+): Promise<Verdict> {
+  if (!order.all) return undefined;
+  const verdict = await planFirstRun(moment, pipeline, window);
+  return order.allowFewer || (verdict && "code" in verdict) ? verdict : problem("window-expired", {});
+}
+
 async function planRepeat(
   moment: Moment,
   pipeline: Pipeline,
@@ -146,9 +158,11 @@ export async function planNative(moment: Moment, pipeline: Pipeline, order: Orde
   else if (order.kind === "cancel") {
     for (const window of order.windows) verdicts.push([window, await planCancel(moment, window)]);
   } else if (order.kind === "rerun" || order.kind === "backfill") {
+    const outcomeOf = await moment.store.outcomes.of(pipeline.name, order.windows);
     for (const window of order.windows) {
       await takeTurn();
-      verdicts.push([window, await planRepeat(moment, pipeline, order, window)]);
+      const isExpired = window.id === undefined && outcomeOf(window) !== undefined;
+      verdicts.push([window, await (isExpired ? planExpired : planRepeat)(moment, pipeline, order, window)]);
     }
   } else if (pipeline.schedule.kind === "demand") fail("no-schedule", { pipeline: pipeline.name });
   return {

@@ -37,7 +37,6 @@ export async function requireIncident({ store }: Moment, id: number): Promise<In
 }
 
 export async function windowDetails(moment: Moment, place: WindowPlace): Promise<WindowDetails> {
-  if (!(await moment.store.board.hasWindow(place.window))) fail("record-gone", {});
   const groups = place.from ? await groupsOf(moment, place.from.incident) : [];
   return {
     window: await windowById(moment, place.window),

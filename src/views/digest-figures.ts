@@ -72,12 +72,13 @@ export async function digestFigures(
   const flaggedWindows = new Set(findings.map(({ windowId }) => windowId));
   const unfinished: DigestView["unfinished"][number][] = [];
 
-  const figures = await mapInTurns(await knownPipelines(moment), (pipeline) => {
+  const figures = await mapInTurns(await knownPipelines(moment), async (pipeline) => {
     const { name, timezone } = pipeline;
     const own = recorded.get(name) ?? [];
-    const windows: Listed[] = [...own, ...unrecorded(moment, pipeline, span, own)].sort(
-      (a, b) => a.address - b.address,
-    );
+    const others = unrecorded(moment, pipeline, span, own);
+    const outcomeOf = await moment.store.outcomes.of(name, others);
+    const windows: Listed[] = [...own, ...others.map((each) => ({ ...each, status: outcomeOf(each) ?? each.status }))];
+    windows.sort((a, b) => a.address - b.address);
     if (windows.length === 0) return [];
     const byStatus = [...groupBy(windows, ({ status }) => status)];
     for (const [status, group] of byStatus) {

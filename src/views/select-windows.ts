@@ -26,21 +26,14 @@ async function withUnrecorded(
   // Most due windows are among the records in hand, which saves two queries for each of a thousand pipelines.
   const ends = new Map(records.filter(({ event }) => event === "").map(({ start, end }) => [start, end]));
   const doubtful = due.filter(({ start, end }) => ends.get(start) !== end);
-  const unrecorded = await mapInTurns(
-    await store.windows.unrecorded(pipeline.name, doubtful),
-    (window): WindowSummary => {
-      const forgotten = pipeline.engine === "adf" && window.end < (pipeline.knownSince ?? Infinity);
-      const label = windowLabel(window, pipeline.timezone);
-      return {
-        ...window,
-        status: forgotten ? "unknown" : "missing",
-        rows: null,
-        counts: null,
-        pipeline: pipeline.name,
-        label,
-      };
-    },
-  );
+  const uncovered = await store.windows.uncovered(pipeline.name, doubtful);
+  const outcomeOf = await store.outcomes.of(pipeline.name, uncovered);
+  const unrecorded = await mapInTurns(uncovered, (window): WindowSummary => {
+    const beforeHistory = pipeline.engine === "adf" && window.end < (pipeline.knownSince ?? Infinity);
+    const status = outcomeOf(window) ?? (beforeHistory ? "unknown" : "missing");
+    const label = windowLabel(window, pipeline.timezone);
+    return { ...window, status, rows: null, counts: null, pipeline: pipeline.name, label };
+  });
   return [...(await mapInTurns(records, (record) => summarise(pipeline, record))), ...unrecorded].sort(byAddress);
 }
 

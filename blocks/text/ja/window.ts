@@ -14,6 +14,7 @@ export const window: typeof en = {
   took: (duration) => `所要時間 ${duration}`,
   requestUnits: (units) => `${units} RU`,
   steps: (steps) => `${number(steps)} ステップ`,
+  expired: "件数とステップは保存期間（retention.counts）を過ぎています。",
   neverRan: "実行時刻を過ぎていますが、実行されていません。",
   earlierRows: "完了しなかったステップの行数は、前回成功したときのものです",
   noValues: "集計するフィールドに値のある行がありません。名前と大文字・小文字を確認してください。",

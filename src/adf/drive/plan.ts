@@ -41,19 +41,21 @@ async function planRepeat(
 ): Promise<Decision> {
   const { store } = moment;
   const { id } = window;
-  const runs = id === undefined ? [] : await store.runs.of(id);
-  if (id === undefined || runs.length === 0) {
+  const record = id === undefined ? undefined : await store.windows.get(id);
+  const runs = record ? await store.runs.of(record.id) : [];
+  if (!record || runs.length === 0) {
+    if (!order.all && (await store.outcomes.of(pipeline.name, [window]))(window)) return undefined;
     if (!order.all && window.end < (pipeline.knownSince ?? Infinity)) return problem("adf-history-gone", {});
     return wholeRun(moment, { pipeline, window, runs, steps: [] });
   }
-  const { status } = await store.windows.get(id);
+  const { status } = record;
   if (isActive(status))
     return order.kind === "backfill"
       ? { steps: [], repairOnly: false, underway: true }
       : problem("already-running", {});
   if (status === "unknown" && !order.all) return problem("run-uncertain", {}, "unknown");
 
-  const past = { pipeline, window, runs, steps: await store.steps.of(id) };
+  const past = { pipeline, window, runs, steps: await store.steps.of(record.id) };
   const broken = past.steps.filter(({ state }) => needsRepair(state));
   const named = namedSteps(past, order.kind === "rerun" ? order.steps : []);
   const repeatsAll = order.all && named.length === 0 && !(status === "unknown" && broken.length > 0);

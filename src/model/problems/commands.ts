@@ -14,6 +14,7 @@ export interface CommandProblems {
   "parameter-missing": { pipeline: string; name: string };
   "already-running": object;
   "snapshot-outdated": object;
+  "window-expired": object;
   "request-gone": object;
   "confirmation-needed": object;
   "no-operators": { user: string };

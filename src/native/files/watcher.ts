@@ -1,11 +1,12 @@
 import { type Context, momentOf } from "../../ledger/context.js";
-import { type Instant, MINUTE } from "../../model/clock.js";
+import { DAY, type Instant, MINUTE } from "../../model/clock.js";
 import type { Work } from "../../model/engine.js";
 import { type Problem, problem, problemOf } from "../../model/problem.js";
 import { redact } from "../../model/redact.js";
 import { connectionNamed } from "../setting.js";
 import type { WorkerPool } from "../worker/pool.js";
 import { beginWatching, isDealtWith, runArrivals, type Watch } from "./arrivals.js";
+import { forgetDeparted } from "./departures.js";
 
 /** Listings that may fail in a row before people are told. */
 const PATIENCE = 3;
@@ -20,6 +21,7 @@ interface Sight {
   listed: ReadonlyMap<string, string>;
   /** A copy of the ledger's versions, so that a look that finds nothing new costs no transaction. */
   seen?: Map<string, string>;
+  loadedAt: Instant;
   failures: number;
 }
 
@@ -38,7 +40,7 @@ export class FileWatcher {
       const { schedule } = pipeline;
       if (schedule.kind !== "file") continue;
       const key = JSON.stringify([pipeline.name, schedule]);
-      const sight: Sight = this.sights.get(key) ?? { nextLook: 0, listed: new Map(), failures: 0 };
+      const sight: Sight = this.sights.get(key) ?? { nextLook: 0, listed: new Map(), loadedAt: 0, failures: 0 };
       this.sights.set(key, sight);
       if (sight.looking || now < sight.nextLook) continue;
       sight.looking = this.look({ pipeline, schedule }, sight, now, work)
@@ -68,9 +70,11 @@ export class FileWatcher {
     const place = { connection: connectionNamed(config, schedule.connection), path: schedule.path };
     const signal = AbortSignal.any([this.stopper.signal, AbortSignal.timeout(LIST_WITHIN)]);
     const files = await this.pool.use((worker) => worker.call("listFiles", place, { signal }));
-    if (!sight.seen) {
+    if (!sight.seen || Math.abs(now - sight.loadedAt) >= DAY) {
       await ledger.transaction((store) => beginWatching(momentOf(context, store), watch, files));
       await ledger.marks.remove(`unseen:${pipeline.name}`);
+      await forgetDeparted(context, pipeline.name, files, now);
+      sight.loadedAt = now;
       sight.seen = new Map((await ledger.seenFiles.of(pipeline.name)).map(({ path, etag }) => [path, etag]));
       work.wake();
     }

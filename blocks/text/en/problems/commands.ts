@@ -62,6 +62,11 @@ export const commandProblems: Explainers<CommandProblems> = {
     cause: "It copies the source as it is now, and a newer window is due.",
     fix: "Run the newest window instead.",
   }),
+  "window-expired": () => ({
+    cause:
+      "It succeeded, but its counts and paths are past retention.counts. A new copy could hold fewer rows unnoticed, or land beside the old file if the path holds the time of the run.",
+    fix: "Add --allow-fewer to copy it anyway.",
+  }),
   "request-gone": () => ({ cause: "That plan is no longer open.", fix: "Send the command again." }),
   "confirmation-needed": () => ({
     cause: "This plan needs confirming, and there is no terminal to ask in.",

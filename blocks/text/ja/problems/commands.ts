@@ -63,6 +63,11 @@ export const commandProblems: Explainers<CommandProblems> = {
     cause: "現時点のコピー元全体をコピーするステップで、より新しいウィンドウがあります。",
     fix: "最新のウィンドウを実行してください。",
   }),
+  "window-expired": () => ({
+    cause:
+      "成功済みですが、件数とパスは保存期間（retention.counts）を過ぎています。再コピーで行数が減っても検出できず、パスに実行時刻が含まれる場合は元のファイルとは別に書き込まれます。",
+    fix: "それでもコピーするには --allow-fewer を付けてください。",
+  }),
   "request-gone": () => ({ cause: "その計画はもう有効ではありません。", fix: "コマンドをもう一度送ってください。" }),
   "confirmation-needed": () => ({
     cause: "この計画には確認が必要ですが、対話できる端末がありません。",
