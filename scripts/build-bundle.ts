@@ -6,8 +6,11 @@ import { modifiedAt, writeWhole } from "./build-files.js";
 const FOLDER = "dist/bundle";
 const NOTICES = join(FOLDER, "LICENSES.txt");
 
-/** What every start loads, as hundreds of small files. The SDKs and drivers stay outside, and load when used. */
-const INLINED = [
+/**
+ * What every start loads, as hundreds of small files. The SDKs and drivers stay outside, and load when used.
+ * Users install none of these, so they are development dependencies, and must run on the oldest Node we support.
+ */
+export const INLINED = [
   "commander",
   "dotenv",
   "fastest-levenshtein",
@@ -45,12 +48,12 @@ export async function bundleProgram(): Promise<void> {
   if (modifiedAt(NOTICES) > Math.max(...inputs.map(modifiedAt))) return;
 
   const { build } = await import("esbuild");
-  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const { dependencies, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const { outputFiles, metafile } = await build({
     entryPoints: { cli: "dist/src/cli/program.js", worker: "dist/src/native/worker/main.js" },
     outdir: FOLDER,
     chunkNames: "chunks/[name]-[hash]",
-    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+    external: Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !INLINED.includes(name)),
     banner: { js: REQUIRE },
     platform: "node",
     format: "esm",

@@ -32,7 +32,7 @@ first_steps() {
     sleep 0.5
   done
   [ -n "$url" ] || fail "serve did not start: $(cat serve.log)"
-  node "$checkout/dist/scripts/check-package.js" node_modules/rowcall "$url"
+  node "$scratch/clone/dist/scripts/check-package.js" node_modules/rowcall "$url"
   kill "$server" && wait "$server"
   server=
 }

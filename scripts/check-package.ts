@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
+import { INLINED } from "./build-bundle.js";
 
 // Given an installed copy of the package, and the address at which it serves its preview.
 const [folder = "", url = ""] = process.argv.slice(2);
+const compiled = join(import.meta.dirname, "..");
 
 const IMPORT =
   /(?:^(?:import|export)\b[^;"]*? from |^import |\bimport\(|\brequire(?:\.resolve)?\(|meta\.url\)\()["`]([^."`#][^"`]*)["`]/gm;
@@ -11,22 +13,25 @@ const STAND_INS = ["azurite", "@vercel/cosmosdb-server", "@zeit/cosmosdb-query"]
 
 const packageOf = (specifier: string): string => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
 
+/** The packages that the program loads from outside its bundle. The bundler sees an `import`, but not a `require`. */
+function packagesLoaded(): string[] {
+  const names = readdirSync(compiled, { recursive: true, encoding: "utf8" })
+    .filter((file) => /^(src|blocks)\/.*\.js$/.test(file))
+    .flatMap((file) => [...readFileSync(join(compiled, file), "utf8").matchAll(IMPORT)])
+    .filter(([text, specifier = ""]) => !(/^(import|export)/.test(text) && INLINED.includes(packageOf(specifier))))
+    .map(([, specifier = ""]) => packageOf(specifier));
+  return [...new Set(names)].filter((name) => !isBuiltin(name));
+}
+
 function mistakesInFiles(): string[] {
-  const files = readdirSync(join(folder, "dist"), { recursive: true, encoding: "utf8" });
   const declared = Object.keys(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).dependencies);
-  const imported = new Set(
-    files
-      .filter((file) => /^(src|blocks)\/.*\.js$/.test(file))
-      .flatMap((file) => [...readFileSync(join(folder, "dist", file), "utf8").matchAll(IMPORT)])
-      .map(([, specifier = ""]) => packageOf(specifier))
-      .filter((name) => !isBuiltin(name)),
-  );
-  const strays = ["sandbox", "bench", "scripts", "test"].flatMap((name) => [name, `dist/${name}`]);
+  const loaded = packagesLoaded();
+  const strays = ["sandbox", "bench", "scripts", "test", "blocks", "src/cli"].flatMap((name) => [name, `dist/${name}`]);
   return [
     ...strays.filter((path) => existsSync(join(folder, path))).map((path) => `${path} is shipped`),
     ...STAND_INS.filter((name) => existsSync(join(folder, "..", name))).map((name) => `${name} was installed`),
-    ...[...imported].filter((name) => !declared.includes(name)).map((name) => `${name} is no dependency`),
-    ...declared.filter((name) => !imported.has(name)).map((name) => `${name} is never imported`),
+    ...loaded.filter((name) => !declared.includes(name)).map((name) => `${name} is no dependency`),
+    ...declared.filter((name) => !loaded.includes(name)).map((name) => `${name} is never loaded`),
   ];
 }
 
