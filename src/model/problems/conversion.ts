@@ -34,6 +34,7 @@ export interface ConversionProblems {
   "delimiter-ambiguous": { file: string };
   "header-ambiguous": { file: string; line: number };
   "header-is-data": { file: string; line: number };
+  "row-is-total": { file: string; line: number };
   "header-repeated": { file: string; line: number };
   "escape-mixed": { file: string; line: number };
   "escape-ambiguous": { file: string };

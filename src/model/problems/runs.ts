@@ -6,7 +6,9 @@ export interface RunProblems {
   "step-blocked": { by: string };
   "step-cancelled": object;
   "worker-lost": { exit: string };
-  "fewer-rows": { rows: number; published: number; value: string | null };
+  "worker-frozen": { seconds: number };
+  /** `published` is null where the rows that would go were not counted. */
+  "fewer-rows": { rows: number; published: number | null; value: string | null };
   "output-taken": { path: string; window: string };
   "catch-up-skipped": { pipeline: string; windows: number; range: string; command: string };
   "clock-set-back": { since: string };

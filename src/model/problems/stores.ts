@@ -14,6 +14,7 @@ export interface StoreProblems {
 
   "store-path-refused": { path: string; limit: number };
   "path-blocked": FilePlace;
+  "blob-half-written": FilePlace;
   "file-missing": FilePlace;
   "file-changed": FilePlace;
   "source-changed": FilePlace;

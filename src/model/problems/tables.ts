@@ -18,6 +18,7 @@ export interface TableProblems {
   "table-connection-unknown": { name: string; nearest: string | null };
 
   "increment-would-overwrite": { path: string };
+  "watermark-endless": { column: string };
   "watermark-of-another": { pipeline: string; step: string; was: string; now: string };
   "watermark-unknown": { pipeline: string; step: string; nearest: string | null };
   "watermark-invalid": { value: string; example: string };
@@ -29,6 +30,7 @@ export interface TableProblems {
   "count-unreadable": object;
   "request-invalid": { part: "url" | "headers" };
   "request-failed": RequestFault;
+  "job-answer-unreadable": { connection: string; lacks: string };
   "job-failed": { job: number; state: string; detail: string; url: string };
 
   "files-already-there": { pipeline: string; count: number; example: string; command: string };

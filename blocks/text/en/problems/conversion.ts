@@ -91,8 +91,12 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     fix: "Set `from.skipLines` to the number of lines above the header, 0 for none.",
   }),
   "header-is-data": ({ file, line }) => ({
-    cause: `Line ${line} of ${file} begins with a number or a date, so it looks like data and not like a header.`,
+    cause: `Line ${line} of ${file} looks like a row of data, which would be lost if it were taken for the header.`,
     fix: "Set `from.header: false` if the file has no header, or `true` if that line is one.",
+  }),
+  "row-is-total": ({ file, line }) => ({
+    cause: `Line ${line} of ${file} looks like the total of the rows above it, and not like data.`,
+    fix: "Set `from.totalRow: skip` to leave it out, or `keep` if it is data.",
   }),
   "header-repeated": ({ file, line }) => ({
     cause: `Line ${line} of ${file} is the same as the name of its only column, so it could be a second header or a value.`,

@@ -28,10 +28,14 @@ export const runProblems: Explainers<RunProblems> = {
     cause: `The process doing the copy ended (${exit}).`,
     fix: "Rerun it. If it happens again, check the machine's memory.",
   }),
+  "worker-frozen": ({ seconds }) => ({
+    cause: `The process doing the copy neither answered nor worked for ${seconds} s, so it was ended.`,
+    fix: "Rerun it. If it happens again, look for a disk or network share that hangs.",
+  }),
   "fewer-rows": ({ rows, published, value }) => ({
     cause:
       `The source now has ${number(rows)} rows${value === null ? "" : ` for ${value}`}, ` +
-      `but the published copy has ${number(published)}. Nothing was replaced.`,
+      `but the published copy has ${published === null ? "data" : number(published)}. Nothing was replaced.`,
     fix: "Keep the published copy, or replace it with --allow-fewer if the source is right.",
   }),
   "output-taken": ({ path, window }) => ({

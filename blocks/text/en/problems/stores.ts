@@ -34,6 +34,10 @@ export const storeProblems: Explainers<StoreProblems> = {
     cause: `${path} cannot be written in ${connection}: it is a folder, or one of its folders is a file.`,
     fix: "Move what is in the way, or change to.path.",
   }),
+  "blob-half-written": ({ connection, path }) => ({
+    cause: `${connection} refused a block of ${path}, as it does while another program's unfinished upload is there.`,
+    fix: "Let that upload finish, or upload any file to that path to clear it, then rerun. Azure drops unfinished uploads after a week.",
+  }),
   "file-missing": ({ connection, path }) => ({
     cause: `There is no file ${path} in ${connection}.`,
     fix: "Check the path and its letter case, or rerun once the file has arrived.",

@@ -27,7 +27,7 @@ export const tableProblems: Explainers<TableProblems> = {
   }),
   "tables-share-output": ({ first, second, output }) => ({
     cause: `${first} and ${second} would both replace ${output}. Nothing was copied.`,
-    fix: "Put @{item().name} in `each.to`, and rerun.",
+    fix: "Put @{item().name} in `each.to`, and rerun. Names must differ by more than letter case.",
   }),
   "tables-gone": ({ tables, count }) => ({
     cause: `No longer in the list, and not copied: ${tables.join(", ")}${count > tables.length ? ` and ${number(count - tables.length)} more` : ""}.`,
@@ -52,6 +52,10 @@ export const tableProblems: Explainers<TableProblems> = {
   "increment-would-overwrite": ({ path }) => ({
     cause: `${path} already exists, and the new rows would have replaced it. Nothing was written.`,
     fix: "Put @{item().fileName} in `to.path`, which differs for each increment, and rerun.",
+  }),
+  "watermark-endless": ({ column }) => ({
+    cause: `The watermark column ${column} holds infinity or NaN, past which no row could ever be copied.`,
+    fix: "Correct those rows, or leave them out with a `query`, and rerun.",
   }),
   "watermark-of-another": ({ pipeline, step, was, now }) => ({
     cause: `The watermark of ${step} was taken from ${was}, but the step now reads ${now}.`,
@@ -98,6 +102,10 @@ export const tableProblems: Explainers<TableProblems> = {
       status === 401 || status === 403
         ? "Check the token and its rights, then rerun."
         : "Check the address and the service, then rerun.",
+  }),
+  "job-answer-unreadable": ({ connection, lacks }) => ({
+    cause: `The answer from ${connection} has no ${lacks}, so the state of the Databricks job is not known.`,
+    fix: "Check that its `url` is the workspace's, and that no proxy or sign-in page answers instead. A rerun finds the run if one started.",
   }),
   "job-failed": ({ job, state, detail, url }) => ({
     cause: `Databricks job ${job} ended as ${state}${detail && `: ${detail}`}`,

@@ -94,8 +94,12 @@ export const conversionProblems: Explainers<ConversionProblems> = {
     fix: "`from.skipLines` にヘッダーより上の行数を指定してください。なければ 0 を指定します。",
   }),
   "header-is-data": ({ file, line }) => ({
-    cause: `${file} の ${line} 行目は数値か日付で始まっており、ヘッダーではなくデータのようです。`,
+    cause: `${file} の ${line} 行目はデータのようです。ヘッダーとして扱うと、この行が失われます。`,
     fix: "ヘッダーがなければ `from.header: false` を、この行がヘッダーなら `true` を指定してください。",
+  }),
+  "row-is-total": ({ file, line }) => ({
+    cause: `${file} の ${line} 行目はデータではなく、上の行の合計のようです。`,
+    fix: "除外するなら `from.totalRow: skip` を、データであれば `keep` を指定してください。",
   }),
   "header-repeated": ({ file, line }) => ({
     cause: `${file} の ${line} 行目は唯一の列の名前と同じため、ヘッダーの繰り返しか値かを判断できません。`,

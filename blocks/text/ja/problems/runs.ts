@@ -28,10 +28,14 @@ export const runProblems: Explainers<RunProblems> = {
     cause: `コピー中のプロセスが終了しました（${exit}）。`,
     fix: "再実行してください。繰り返す場合はマシンのメモリを確認してください。",
   }),
+  "worker-frozen": ({ seconds }) => ({
+    cause: `コピー中のプロセスが ${seconds} 秒間応答せず、処理も進まなかったため、終了させました。`,
+    fix: "再実行してください。繰り返す場合は、応答しないディスクやネットワーク共有がないか確認してください。",
+  }),
   "fewer-rows": ({ rows, published, value }) => ({
     cause:
       `コピー元の${value === null ? "" : ` ${value} の`}行数は ${number(rows)} 行で、` +
-      `公開済みの ${number(published)} 行より少なくなっています。データは置き換えていません。`,
+      `公開済みの${published === null ? "データ" : ` ${number(published)} 行`}より少なくなっています。データは置き換えていません。`,
     fix: "公開済みのデータを残すか、コピー元が正しければ --allow-fewer で置き換えてください。",
   }),
   "output-taken": ({ path, window }) => ({

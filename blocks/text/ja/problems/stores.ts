@@ -36,6 +36,10 @@ export const storeProblems: Explainers<StoreProblems> = {
     cause: `${connection} の ${path} に書き込めません。同名のフォルダーがあるか、途中のフォルダー名がファイルに使われています。`,
     fix: "妨げになっているものを移動するか、to.path を変更してください。",
   }),
+  "blob-half-written": ({ connection, path }) => ({
+    cause: `${connection} が ${path} のブロックを拒否しました。別のプログラムによる未完了のアップロードが残っていると起こります。`,
+    fix: "そのアップロードの完了を待つか、同じパスに任意のファイルをアップロードして解消してから再実行してください。未完了のアップロードは 1 週間で破棄されます。",
+  }),
   "file-missing": ({ connection, path }) => ({
     cause: `${connection} にファイル ${path} がありません。`,
     fix: "パスと大文字・小文字を確認するか、ファイルが届いてから再実行してください。",

@@ -27,7 +27,7 @@ export const tableProblems: Explainers<TableProblems> = {
   }),
   "tables-share-output": ({ first, second, output }) => ({
     cause: `${first} と ${second} がどちらも ${output} を置き換えてしまうため、何もコピーしていません。`,
-    fix: "`each.to` に @{item().name} を入れて再実行してください。",
+    fix: "`each.to` に @{item().name} を入れて再実行してください。大文字と小文字だけが違う名前は同じとみなします。",
   }),
   "tables-gone": ({ tables, count }) => ({
     cause: `${tables.join("、")}${count > tables.length ? ` ほか ${number(count - tables.length)} 件` : ""} は一覧からなくなったため、コピーしていません。`,
@@ -52,6 +52,10 @@ export const tableProblems: Explainers<TableProblems> = {
   "increment-would-overwrite": ({ path }) => ({
     cause: `${path} はすでに存在し、新しい行で上書きしてしまうため、何も書き込んでいません。`,
     fix: "増分ごとに変わる @{item().fileName} を `to.path` に入れて再実行してください。",
+  }),
+  "watermark-endless": ({ column }) => ({
+    cause: `ウォーターマーク列 ${column} に infinity または NaN があり、以降の行をコピーできなくなるため停止しました。`,
+    fix: "該当する行を修正するか、`query` で除外してから再実行してください。",
   }),
   "watermark-of-another": ({ pipeline, step, was, now }) => ({
     cause: `${step} のウォーターマークは ${was} のものですが、現在は ${now} を読む設定です。`,
@@ -98,6 +102,10 @@ export const tableProblems: Explainers<TableProblems> = {
       status === 401 || status === 403
         ? "トークンと権限を確認して再実行してください。"
         : "アドレスとサービスの状態を確認して再実行してください。",
+  }),
+  "job-answer-unreadable": ({ connection, lacks }) => ({
+    cause: `${connection} の応答に ${lacks} がないため、Databricks ジョブの状態がわかりません。`,
+    fix: "`url` がワークスペースのものか、プロキシやサインイン画面が代わりに応答していないかを確認してください。ジョブが開始済みであれば、再実行時にその実行を引き継ぎます。",
   }),
   "job-failed": ({ job, state, detail, url }) => ({
     cause: `Databricks ジョブ ${job} は ${state} で終了しました。${detail}`,
