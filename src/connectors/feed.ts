@@ -12,6 +12,8 @@ export interface SourceSpec extends Omit<SourceSettings, "connection" | "query">
   readonly connection: Connection;
   readonly query?: readonly TemplatePart[];
   readonly range?: WatermarkRange;
+  /** The mapping names no column of the source, so nothing would show that a first row was taken for their names. */
+  readonly byPosition?: boolean;
 }
 
 /** The rows past `after`, up to and including `upTo`. Both are text with all of the source's precision. */
@@ -87,8 +89,6 @@ export interface Staged {
 export interface Target {
   /** The table's columns, unless it is yet to be made. */
   readonly fields?: readonly Field[];
-  /** The load deletes every row that the table now holds. */
-  readonly losesRows?: boolean;
   /** The column that a field is written to: one of `fields`, or one to be made. */
   adapt(field: Field): Field;
 }
@@ -99,5 +99,7 @@ export interface Sink {
   prepare?(load: Load): Promise<Target>;
   /** Leaves nothing behind when it fails. */
   stage(load: Load, feed: Feed): Promise<Staged>;
+  /** Whether there are rows now that this load takes the place of. Asked only of a load that brings none. */
+  displacesRows(load: Load): Promise<boolean>;
   isCommitted(receipt: string): Promise<boolean>;
 }

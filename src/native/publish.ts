@@ -68,11 +68,12 @@ export async function publish(
   const wasCommitted = (receipt: string): Promise<boolean> => worker.call("isCommitted", { job, receipt }, control);
   if (step.intent && (await wasCommitted(step.intent.receipt))) return step.intent.result;
 
-  const intent = await worker.call("stage", job, control);
+  const { erases, ...intent } = await worker.call("stage", job, control);
   let committing = false;
   try {
     control.signal.throwIfAborted();
     if (step.mode && step.result && !claim.allowFewer) refuseFewerRows(intent.result, step.result);
+    if (erases && !claim.allowFewer) fail("fewer-rows", { rows: 0, published: null, value: null }, "data");
     if (!step.result?.rows && isNotWorthKeeping(job, intent.result))
       return { ...intent.result, output: undefined, bytes: 0 };
     verify?.(intent.result);

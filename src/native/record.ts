@@ -68,12 +68,14 @@ export function recordLoss(moment: Moment, step: QueuedStep): Promise<void> {
   return endAttempt(moment, step, { outcome: "lost" }, next);
 }
 
-/** Calling off a repeat leaves the step as good as its published output. */
+/** Calling off a repeat leaves the step as good as its published output. One that would have erased another's gives way. */
 export async function recordCancellation(moment: Moment, step: QueuedStep): Promise<void> {
   const changes: Partial<QueuedStep> =
     step.state === "unknown" || (step.result && !step.intent)
       ? { state: "succeeded", error: null, intent: null }
-      : { state: "cancelled", error: problem("step-cancelled", {}) };
+      : step.state === "failed" && step.error?.code === "fewer-rows" && !step.intent
+        ? { state: "superseded", error: null }
+        : { state: "cancelled", error: problem("step-cancelled", {}) };
   if (step.state === "running") return endAttempt(moment, step, { outcome: "cancelled" }, changes);
   await moment.store.steps.update(step.id, { ...changes, ready: false, endedAt: moment.now });
 }

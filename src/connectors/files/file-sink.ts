@@ -54,6 +54,10 @@ export function fileSink(store: FileStore, spec: SinkSpec, from: SourceSpec): Si
       const staged = await store.stage(path, measured(), load.signal);
       return { ...staged, result: { bytes, output: path, warnings } };
     },
+    async displacesRows(load) {
+      if (!(await store.stat(path))?.size) return false;
+      return format === "binary" || (await import("./holds-rows.js")).holdsRows(store, { ...spec, format }, load);
+    },
     isCommitted: (receipt) => store.isCommitted(path, receipt),
   };
 }

@@ -131,7 +131,7 @@ export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
           // NULL matches nothing, so such a row would be inserted again by every run.
           return isKey ? { ...column, required: true } : column;
         };
-        return { fields, adapt, losesRows: seen.hasRows && mode === "replace" };
+        return { fields, adapt };
       }),
 
     async stage(load, feed) {
@@ -153,6 +153,13 @@ export function sqlSink(to: SinkSpec, from: SourceSpec): Sink {
         throw error;
       }
     },
+
+    displacesRows: async (load) =>
+      seen.hasRows &&
+      withSession(to.connection, load.signal, async (session) => {
+        const old = displaced(session, { to, from, mode, load, seen }, seen.table?.fields ?? []);
+        return old !== undefined && holds(session, sql`exists (select 1 ${old})`);
+      }),
 
     isCommitted: (receipt) =>
       withSession(to.connection, undefined, async (session) => {

@@ -93,9 +93,6 @@ export async function documentInput(feed: Feed, ends: Ends, load: Load, warnings
       count += rows.count;
       yield rows;
     }
-    const { from, target } = ends;
-    // An export that died before its first document must not empty a table.
-    if (count === 0 && from.path && target?.losesRows) fail("file-empty", { file: from.path }, "data");
     const absent = pairs.map((_, index) => index).filter((index) => !found.has(index));
     if (count === 0 || absent.length === 0) return;
     const path = String(picks[absent[0] as number]?.name);

@@ -7,6 +7,8 @@ import type { CopyJob, JobControl } from "./job.js";
 
 export interface StagedCopy extends Staged {
   readonly result: StepResult;
+  /** It has no rows, and committing it would remove some. */
+  readonly erases: boolean;
 }
 
 const WRITES = { jsonl: "json", parquet: "parquet", csv: "text", binary: "text" } as const;
@@ -16,9 +18,10 @@ export async function openFeed(job: CopyJob, sink: Sink, load: Load, trim?: (fee
   const { from } = job;
   const [wanted = "csv"] = sink.accepts;
   if (wanted === "binary" && (!from.path || from.windowBy || job.mapping)) fail("binary-only", {});
-  const source = await openSource(from);
   const mapping =
     job.mapping && (await (await import("../conversion/load-mapping.js")).loadMapping(job.mapping, load.signal));
+  const byPosition = !!mapping?.pairs.length && mapping.pairs.every(({ source }) => source.ordinal && !source.name);
+  const source = await openSource({ ...from, byPosition });
   const target = await sink.prepare?.(load);
   const needsRows = !!mapping?.pairs.length || !!trim;
   const feed = await source.read(load, needsRows ? ["csv"] : sink.accepts);
@@ -72,12 +75,16 @@ export async function stageCopy(job: CopyJob, control: JobControl): Promise<Stag
   const { warnings: read = [], ...measured } = feed.result();
   const { warnings: written = [], ...added } = staged.result;
   const warnings = [...read, ...written];
-  const output = { ...staged, result: { ...measured, ...added, ...(warnings.length > 0 && { warnings }) } };
-  if (!rejects?.count) return output;
-  return withRejects(output, rejects, load).catch(async (error) => {
+  const result = { ...measured, ...added, ...(warnings.length > 0 && { warnings }) };
+  try {
+    // An increment only adds. A file that is copied as it is has no rows to count.
+    const isEmpty = !job.from.range && (result.rows ?? result.bytes) === 0;
+    const output = { ...staged, result, erases: isEmpty && (await sink.displacesRows(load)) };
+    return rejects?.count ? await withRejects(output, rejects, load) : output;
+  } catch (error) {
     await staged.discard();
     throw error;
-  });
+  }
 }
 
 export async function isCommitted(job: CopyJob, receipt: string): Promise<boolean> {

@@ -1,10 +1,9 @@
 import type { SourceSpec, Staged } from "../../connectors/feed.js";
-import type { StepResult } from "../../model/result.js";
 import type { Figures } from "../../model/status.js";
 import { listFiles } from "../files/list-files.js";
 import { readTableList } from "../tables/read-list.js";
 import { actions } from "./actions.js";
-import { isCommitted, stageCopy } from "./copy.js";
+import { isCommitted, type StagedCopy, stageCopy } from "./copy.js";
 import type { CopyJob, JobControl } from "./job.js";
 import { lookups } from "./lookups.js";
 import { type Peek, peekCopy } from "./peek.js";
@@ -34,11 +33,11 @@ export const operations = {
   ...actions,
   readTableList,
   listFiles,
-  async stage(job: Job, control: JobControl): Promise<{ receipt: string; result: StepResult }> {
+  async stage(job: Job, control: JobControl): Promise<Pick<StagedCopy, "receipt" | "result" | "erases">> {
     try {
       const output = await stageCopy(spooled(job), control);
       staged.set(job.attemptId, output);
-      return { receipt: output.receipt, result: output.result };
+      return { receipt: output.receipt, result: output.result, erases: output.erases };
     } catch (error) {
       await removeSpool(spoolFor(job.attemptId));
       throw error;
