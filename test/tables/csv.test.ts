@@ -102,7 +102,7 @@ test.each([
   ["x,y\n\na,b\n1,2\n", { skipLines: 1 }, [{ a: "1", b: "2" }]],
   ['a,b\nNULL,"NULL"\n', { nullValue: "NULL" }, [{ a: null, b: "NULL" }]],
   ["a,b\n", {}, []],
-  ["a,b\nx,b\n", {}, [{ a: "x", b: "b" }]],
+  ["a,b\nx,b\n", { header: true }, [{ a: "x", b: "b" }]],
   ["word\nword\n", { header: false, skipLines: 1 }, [{ Prop_0: "word" }]],
   ['a,b\n"\\\\srv\\share","\\"x\\" y"\n', {}, [{ a: "\\\\srv\\share", b: '"x" y' }]],
   ['a,b\nC:\\bare,"\\"x\\" C:\\\\y"\n', {}, [{ a: "C:\\bare", b: '"x" C:\\y' }]],

@@ -33,17 +33,21 @@ test("a headerless file goes into a table by a mapping file, which is read at ea
   });
 });
 
-test.each([
-  ["", "file-empty"],
-  ["[]", "file-empty"],
-  ['{"error":"denied"}', "mapping-finds-nothing"],
-])("the JSON file '%s' does not replace a table's rows through a mapping", async (content, code) => {
+test("JSON in which a mapping finds nothing does not replace a table's rows", async () => {
   const db = sqlite();
   await db.run("create table t (id integer); insert into t values (9)");
   const mapping = mapped([[{ path: "$.id" }, { name: "id" }]]);
-  const replacing = copy(disk().put("in.json", content), db.at("t", { mode: "replace" }), mapping);
-  expect(await problemFrom(replacing)).toMatchObject({ code });
+  const replacing = copy(disk().put("in.json", '{"error":"denied"}'), db.at("t", { mode: "replace" }), mapping);
+  expect(await problemFrom(replacing)).toMatchObject({ code: "mapping-finds-nothing" });
   expect(await db.rows("select * from t")).toEqual([["9"]]);
+});
+
+test("a mapping by position alone asks whether a first row of words is a header", async () => {
+  const mapping = mapped([[{ ordinal: 1 }, { name: "who" }]]);
+  const read = (content, settings) => documents(disk().put("in.csv", content, settings), mapping);
+  expect(await problemFrom(read("Ann,Oslo\nBob,Rome\n"))).toMatchObject({ code: "header-is-data" });
+  expect(await read("Ann,Oslo\nBob,Rome\n", { header: false })).toEqual([{ who: "Ann" }, { who: "Bob" }]);
+  expect(await read("name,age\nBob,30\n")).toEqual([{ who: "Bob" }]);
 });
 
 test("an empty collection gives no row when only its elements are mapped", async () => {

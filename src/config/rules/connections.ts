@@ -25,7 +25,18 @@ const ROLES = new Map<PropertyKey | undefined, readonly Type[]>([
   ["databricks", ["databricks"]],
 ]);
 
-const FILE_KEYS = ["path", "format", "header", "delimiter", "quote", "escape", "nullValue", "skipLines", "encoding"];
+const FILE_KEYS = [
+  "path",
+  "format",
+  "header",
+  "delimiter",
+  "quote",
+  "escape",
+  "nullValue",
+  "skipLines",
+  "totalRow",
+  "encoding",
+];
 
 export const namedConnections: Rule = ({ config, report, namesAt }) => {
   const declared = [...new Set([...namesAt(["connections"]), ...config.connections.keys()])];

@@ -20,6 +20,7 @@ export const source = z.strictObject({
   windowBy: text.optional(),
   ...fileFormat,
   skipLines: z.int().min(0).optional(),
+  totalRow: z.enum(["skip", "keep"]).optional(),
   dateFormat: text.optional(),
   decimal: z.enum([".", ","]).optional(),
   timezone: timezone.optional(),

@@ -1,5 +1,6 @@
 import { fail } from "../../model/problem.js";
 import { type Cell, COMMA, QUOTE } from "../table/rows.js";
+import { isFigure, looksLikeData } from "./first-row.js";
 import { byteOf, type CsvSettings } from "./punctuation.js";
 import { type OddRow, type Punctuation, type Shape, scan } from "./scan.js";
 
@@ -21,6 +22,7 @@ export interface Layout {
 interface Reading {
   readonly punctuation: Punctuation;
   readonly first: OddRow;
+  readonly rest: readonly OddRow[];
   readonly width: number;
   readonly titleRows: number;
   /** Nothing shows that the title is not the name of a lone column. */
@@ -39,7 +41,6 @@ const rowsOf = (block: Buffer, punctuation: Punctuation, last: boolean): OddRow[
   scan(block, { ...punctuation, width: 0 }, 1, last).odd;
 
 const filled = (cells: readonly Cell[]): string[] => cells.filter((cell): cell is string => !!cell?.trim());
-const isFigure = (cell: string): boolean => /^[\d\s.,:/+-]+$/.test(cell);
 
 const isSpaced = ({ cells }: OddRow): boolean => cells.slice(1).every((cell) => cell?.startsWith(" "));
 
@@ -107,6 +108,7 @@ function readingOf(
   return {
     punctuation,
     first,
+    rest,
     width,
     titleRows,
     isDoubtful: titleRows === 1 && isDoubtfulTitle(rows),
@@ -126,7 +128,7 @@ const likelierFirst = (a: Reading, b: Reading): number =>
 /** Undefined when the block holds no complete row. */
 export function detectLayout(
   block: Buffer,
-  settings: CsvSettings & { skipLines?: number },
+  settings: CsvSettings & { skipLines?: number; byPosition?: boolean },
   last: boolean,
   file: string,
 ): Layout | undefined {
@@ -158,7 +160,8 @@ export function detectLayout(
   if (best.mayBeTitle) fail("header-ambiguous", { file, line }, "data");
   if (best.isDoubtful && best.isSpaced) fail("header-ambiguous", { file, line: line - 1 }, "data");
   // Taken for names, a first row of data would be lost without a word.
-  if (settings.header === undefined && /\d/.test(cells[0] ?? "") && isFigure(String(cells[0])))
+  const below = best.rest.map((row) => row.cells);
+  if (settings.header === undefined && looksLikeData(cells, below, settings.byPosition))
     fail("header-is-data", { file, line }, "data");
   const padding = header ? best.width - 1 - cells.findLastIndex((cell) => cell?.trim()) : 0;
   return {

@@ -9,6 +9,7 @@ import { Blocks, MAX_ROW_MEGABYTES } from "./blocks.js";
 import { BACKSLASH, detectEscape, detectLayout, type Layout, SEMICOLON } from "./layout.js";
 import { withoutRepeatedHeader } from "./repeated-header.js";
 import { scan } from "./scan.js";
+import { withoutTotalRow } from "./total-row.js";
 
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 
@@ -128,5 +129,5 @@ export async function readCsv(
   // Spreadsheets write semicolons where the comma is the decimal mark.
   const type: Omit<Field, "name"> = { kind: "text", ...(shape.delimiter === SEMICOLON && { mayGroupByPoint: true }) };
   const fields = Array.from({ length: shape.width }, (_, index): Field => ({ name: nameAt(index), ...type }));
-  return { fields, batches: readRows(blocks, file, start, spec, load, local) };
+  return { fields, batches: withoutTotalRow(readRows(blocks, file, start, spec, load, local), spec, file, load) };
 }

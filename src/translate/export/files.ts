@@ -95,6 +95,7 @@ export function fileSide(
   const packing =
     isGzip(end) && (type === "DelimitedText" ? { compressionCodec: "gzip" } : { compression: { type: "gzip" } });
   if (packing && type === "Parquet") refuse(context, "setting", ".parquet.gz");
+  if (settings.totalRow === "skip") refuse(context, "setting", "totalRow");
 
   const names = { folderPath, fileName: wildcard ? undefined : fileName };
   const dataset = context.stores.dataset(context, role, connection.name, type, names, (values) => ({
