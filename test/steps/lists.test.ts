@@ -170,6 +170,16 @@ test("two tables that would replace one file stop the run", async () => {
   expect(bot.list("lake")).toEqual([]);
 });
 
+test.each([
+  [["Orders", "orders"], { connection: "lake", path: "@{item().name}.jsonl" }],
+  [["Orders", "orders"], { connection: "dw", table: "@{item().name}", mode: "replace" }],
+  [["orders", "main.[orders]"], { connection: "dw", table: "@{item().name}", mode: "replace" }],
+])("%j are one target in %j", async (tables, to) => {
+  const bot = await startTables(table("orders"), { tables, each: { from: { connection: "erp" }, to } });
+  await bot.settle();
+  expect(bot.posts()).toEqual([expect.stringContaining(`${tables.join(" and ")} would both replace`)]);
+});
+
 test("each table has its own retries", async () => {
   const connections = { down: { type: "postgres", url: "postgres://rowcall@127.0.0.1:1/erp" } };
   const entry = (name, count) => ({ name, connection: "down", retry: { count, wait: "0s" } });

@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { problemOf } from "../../model/problem.js";
 import { isTimed } from "../../model/schedule.js";
 import type { Pipeline } from "../config.js";
-import type { Connection } from "../schema/connections.js";
+import { fileKey } from "../places.js";
 import { isWindowed } from "../windowed.js";
 import { type Copy, copiesOf } from "./copies.js";
 import { expressionAdvice } from "./expression-advice.js";
@@ -16,8 +15,14 @@ export const sharedPaths: Rule = ({ config, report, isSound }) => {
   for (const copy of copiesOf(config)) {
     const { pipeline, to } = copy;
     const at = [...copy.at, "to", "path"];
-    const store = storeOf(config.connections.get(to.connection));
-    if (!to.path || store === undefined || !isSound(["pipelines", pipeline.name, "schedule"])) continue;
+    const store = config.connections.get(to.connection);
+    if (
+      !to.path ||
+      !store ||
+      !["local", "adls", "blob"].includes(store.type) ||
+      !isSound(["pipelines", pipeline.name, "schedule"])
+    )
+      continue;
     try {
       const clash = isWindowed(copy) && sampler.clash(to.path, pipeline);
       if (clash)
@@ -25,7 +30,7 @@ export const sharedPaths: Rule = ({ config, report, isSound }) => {
           at,
           `The windows ${clash} would share one file. Put the whole of the window's start in the path, such as @{window('yyyy-MM-dd')}, with HHmm for hours and zz where clocks go back. Letter case matters: YYYY and DD are plain text, and mm is minutes.`,
         );
-      const files = new Set(sampler.meetingPaths(to.path, pipeline).map((path) => join(store, path)));
+      const files = new Set(sampler.meetingPaths(to.path, pipeline).map((path) => fileKey(store, path)));
       const rival = [...files]
         .flatMap((file) => writers.get(file) ?? [])
         .find((other) => overlap(other.pipeline, pipeline));
@@ -43,12 +48,4 @@ export const sharedPaths: Rule = ({ config, report, isSound }) => {
 /** One pipeline may take over the path of another that has ended. */
 function overlap({ schedule: a }: Pipeline, { schedule: b }: Pipeline): boolean {
   return !isTimed(a) || !isTimed(b) || ((a.start ?? 0) < (b.end ?? Infinity) && (b.start ?? 0) < (a.end ?? Infinity));
-}
-
-/** The same for two connections to one place, as far as their settings show. */
-function storeOf(connection: Connection | undefined): string | undefined {
-  if (connection?.type === "local") return connection.root;
-  if (connection?.type !== "adls" && connection?.type !== "blob") return undefined;
-  const account = connection.url?.replace(/\?.*/, "").replace(".dfs.", ".blob.") ?? connection.connectionString;
-  return `${account ?? connection.name}/${connection.container ?? ""}`;
 }

@@ -1,4 +1,7 @@
+import { fileKey } from "../../config/places.js";
+import type { Connection } from "../../config/schema/connections.js";
 import { modeOf } from "../../connectors/sql/mode.js";
+import { parseName } from "../../connectors/sql/names.js";
 import type { Moment } from "../../ledger/context.js";
 import type { NewStep } from "../../ledger/steps.js";
 import type { QueuedStep } from "../../ledger/tables.js";
@@ -13,13 +16,23 @@ import { EACH, type ListedTable, TABLE_LIST, tableStep } from "./table.js";
 
 const NAMES_SHOWN = 10;
 
+const USUAL_SCHEMAS: Readonly<Record<string, string>> = { postgres: "public", mssql: "dbo", sqlite: "main" };
+
+/** Every database here finds a table by its name in any letter case, quoted or not. */
+function tableKey(connection: Connection, written: string): string {
+  const { schema = USUAL_SCHEMAS[connection.type], name } = parseName(written);
+  const database = connection.type === "sqlite" ? connection.path : "url" in connection && connection.url;
+  return JSON.stringify([database, schema?.toLowerCase(), name.toLowerCase()]);
+}
+
 /** The place that the table's copy replaces. Tables may share one that they append to or upsert into. */
-function replacedBy(setting: Setting, table: ListedTable): string | undefined {
+function replacedBy(setting: Setting, table: ListedTable): { key: string; output: string } | undefined {
   const definition = tableStep(setting.config, setting.pipeline, table);
   try {
     const { to, from } = buildJob(setting, { name: table.name, definition, frozen: { table }, attemptId: "" }).job;
     const place = to.path ?? (["replace", "window"].includes(modeOf(to, from) ?? "") ? to.table : undefined);
-    return place && `${to.connection.name}:${place}`;
+    if (!place) return undefined;
+    return { key: (to.path ? fileKey : tableKey)(to.connection, place), output: `${to.connection.name}:${place}` };
   } catch (error) {
     // Its own step will fail with this.
     if (error instanceof ProblemError) return undefined;
@@ -33,11 +46,12 @@ export function refuseClashes(setting: Setting, tables: readonly ListedTable[]):
   for (const table of tables) {
     if (names.has(table.name)) fail("table-name-taken", { name: table.name });
     names.add(table.name);
-    const output = replacedBy(setting, table);
-    if (output === undefined) continue;
-    const first = writers.get(output);
+    const replaced = replacedBy(setting, table);
+    if (!replaced) continue;
+    const { key, output } = replaced;
+    const first = writers.get(key);
     if (first !== undefined) fail("tables-share-output", { first, second: table.name, output });
-    writers.set(output, table.name);
+    writers.set(key, table.name);
   }
 }
 
