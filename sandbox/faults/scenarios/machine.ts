@@ -60,6 +60,22 @@ export const machine: readonly Scenario[] = [
     },
   },
   {
+    name: "a worker frozen under a live parent is ended, and its step is tried again",
+    workload: { sinks: ["lake"] },
+    async run(rig) {
+      const replica = rig.start();
+      const request = await rig.reach("a file is being staged", rig.traffic.hold("lake flush"));
+      const frozen = replica.workers();
+      replica.signal("workers", "SIGSTOP");
+      const since = performance.now();
+      request.proceed();
+      await rig.until("it is ended", () => !frozen.every((pid) => replica.workers().includes(pid)));
+      const seconds = (performance.now() - since) / SECOND;
+      assert.ok(seconds < 70, `it took ${seconds} s`);
+      return `ended after ${seconds.toFixed(1)} s`;
+    },
+  },
+  {
     name: "a clock set back by hours delays neither a retry nor a message, and repeats no window",
     async run(rig) {
       rig.clock.move(12 * HOUR);

@@ -37,6 +37,7 @@ async function tidyUp(): Promise<void> {
 }
 
 process.on("message", (message: ToWorker) => {
+  if (message.kind === "ping") return send({ kind: "pong" });
   if (message.kind === "abort") return calls.get(message.id)?.controller.abort();
   const controller = new AbortController();
   const ended = perform(message, controller.signal).finally(() => calls.delete(message.id));

@@ -11,9 +11,11 @@ export type Operation = (input: never, control: JobControl) => Promise<unknown>;
 
 export type ToWorker =
   | { readonly kind: "call"; readonly id: number; readonly name: OperationName; readonly input: unknown }
-  | { readonly kind: "abort"; readonly id: number };
+  | { readonly kind: "abort"; readonly id: number }
+  | { readonly kind: "ping" };
 
 export type FromWorker =
   | { readonly kind: "progress"; readonly id: number; readonly rows: number }
   | { readonly kind: "done"; readonly id: number; readonly output: unknown }
-  | { readonly kind: "failed"; readonly id: number; readonly problem: Problem };
+  | { readonly kind: "failed"; readonly id: number; readonly problem: Problem }
+  | { readonly kind: "pong" };
