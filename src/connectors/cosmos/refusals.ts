@@ -9,7 +9,8 @@ export function refusal({ connection: settings }: Account, container: string, st
   const { name: connection, database } = settings;
   if (status === 400) return problem("cosmos-query-refused", { container, detail: queryErrors(body) });
   if (status === 401) return problem("store-key-refused", { connection }, "credentials");
-  if (status === 403 && /firewall|VNET|public internet/i.test(body)) return problem("store-firewalled", { connection });
+  if (status === 403 && /firewall|VNET|public internet/i.test(body))
+    return problem("store-firewalled", { connection }, "credentials");
   if (status === 403) {
     const target = `${database}/${container}`;
     return problem("store-denied", { connection, access: "read", target, role: READER_ROLE }, "credentials");

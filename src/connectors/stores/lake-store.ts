@@ -31,7 +31,8 @@ export class LakeStore extends BlobStore {
       const { size } = await uploadInPieces(bytes, ({ bytes, offset }) =>
         file.append(bytes, offset, bytes.length, { abortSignal: signal }).catch(refused),
       );
-      await file.flush(size, { close: true, abortSignal: signal }).catch(refused);
+      // With `close`, a storage event would announce the hidden name as a finished file.
+      await file.flush(size, { abortSignal: signal }).catch(refused);
     } catch (error) {
       await discard();
       throw error;

@@ -1,5 +1,5 @@
 import { type BigIntStats, createReadStream } from "node:fs";
-import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
+import { type FileHandle, mkdir, open, readdir, rename, rm, rmdir, stat } from "node:fs/promises";
 import { basename, dirname, join, posix } from "node:path";
 import type { ConnectionOf } from "../../config/schema/connections.js";
 import { fail } from "../../model/problem.js";
@@ -48,12 +48,14 @@ export class LocalStore implements FileStore {
   }
 
   async stage(path: string, bytes: AsyncIterable<Uint8Array>, signal: AbortSignal): Promise<StagedFile> {
-    const temporary = this.localPath(temporaryPath(cleanPath(path)));
+    const temporary = join(this.stagingFolder(path), posix.basename(temporaryPath(cleanPath(path))));
     const refused = this.refused(path);
-    const discard = (): Promise<void> => rm(temporary, { force: true }).catch(refused);
+    const discard = async (): Promise<void> => {
+      await rm(temporary, { force: true }).catch(refused);
+      await this.tidy(path);
+    };
     const before = await this.stat(path);
-    await mkdir(dirname(temporary), { recursive: true }).catch(refused);
-    const file = await open(temporary, "wx").catch(refused);
+    const file = await create(temporary).catch(refused);
     const writeFailed = async (error: unknown): Promise<never> => {
       // What killed attempts left may be the very thing that fills the disk.
       if (errorCode(error) === "ENOSPC") await this.sweep(path, temporary);
@@ -78,6 +80,8 @@ export class LocalStore implements FileStore {
   }
 
   async isCommitted(path: string, receipt: string): Promise<boolean> {
+    // A writer that was killed just after its rename has left its folder.
+    await this.tidy(path);
     return (await this.stat(path))?.etag === receipt;
   }
 
@@ -90,15 +94,23 @@ export class LocalStore implements FileStore {
     await rename(temporary, this.localPath(path)).catch((error) =>
       errorCode(error) === "ENOENT" ? changed() : this.refused(path)(error),
     );
-    await syncFolder(dirname(temporary)).catch(this.refused(path));
+    await syncFolder(dirname(this.localPath(path))).catch(this.refused(path));
+  }
+
+  /** Hidden beside the target and for it alone, so that finding its writers' files does not list all its neighbours. */
+  private stagingFolder(path: string): string {
+    return join(this.connection.root, `${temporaryPrefix(cleanPath(path))}staged`);
   }
 
   private async sweep(path: string, own: string): Promise<void> {
-    const prefix = posix.basename(temporaryPrefix(cleanPath(path)));
-    for (const name of await readdir(dirname(own)).catch(this.refused(path))) {
-      if (!name.startsWith(prefix) || name === basename(own)) continue;
-      await rm(join(dirname(own), name), { force: true }).catch(this.refused(path));
+    for (const name of (await readdir(dirname(own)).catch(this.unlessAbsent(path))) ?? []) {
+      if (name !== basename(own)) await rm(join(dirname(own), name), { force: true }).catch(this.refused(path));
     }
+  }
+
+  /** The folder stays while another writer has a file in it. */
+  private tidy(path: string): Promise<void> {
+    return rmdir(this.stagingFolder(path)).catch(() => {});
   }
 
   private refused(path: string): (error: unknown) => never {
@@ -112,6 +124,17 @@ export class LocalStore implements FileStore {
       if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
       throw localFailure(error, { connection: this.connection.name, path }, "read");
     };
+  }
+}
+
+/** Another writer of the same path can tidy the folder away before the file is in it. */
+async function create(path: string, tries = 3): Promise<FileHandle> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    return await open(path, "wx");
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT" || tries === 1) throw error;
+    return create(path, tries - 1);
   }
 }
 

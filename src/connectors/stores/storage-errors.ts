@@ -49,6 +49,7 @@ function describe(
   }
   if (status === 404 && access === "read") return problem("file-missing", { connection, path }, "data");
   if (LOST_RACE.test(code)) return problem("file-changed", { connection, path }, "transient");
+  if (code === "InvalidBlobOrBlock") return problem("blob-half-written", { connection, path }, "unknown");
   if (code === "PathConflict") return problem("path-blocked", { connection, path });
   if (status === 429 || status === 503) return problem("store-throttled", { connection }, "transient");
   const detail = `HTTP ${status} ${code}`.trim();

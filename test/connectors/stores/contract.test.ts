@@ -163,6 +163,23 @@ test("local: a file in place of a folder is named as the cause", async () => {
   expect(await everything()).toEqual(["a/b"]);
 });
 
+test("local: staging is in a hidden folder of the path's own, which goes with its last writer", async () => {
+  const { store } = await local();
+  const beside = () => readdirSync(dirname(store.localPath("f")));
+  await stage(store, "f", "killed");
+  const staged = await stage(store, "f", "text");
+  expect(beside()).toEqual([expect.stringMatching(/^\.rowcall-/)]);
+  await staged.commit();
+  await Promise.all(Array.from({ length: 20 }, async () => (await stage(store, "f", "dropped")).discard()));
+  expect(beside()).toEqual(["f"]);
+});
+
+test("blob: another program's unfinished upload is named as the cause", async () => {
+  const { store } = await azure("blob");
+  await store.container.getBlockBlobClient("f").stageBlock(btoa("short"), "x", 1);
+  expect((await problemFrom(publish(store, "f", "text"))).code).toBe("blob-half-written");
+});
+
 describe.each([["blob"], ["adls"]])("%s account", (type) => {
   test("a lost answer to the commit is settled by the marker", async () => {
     const { store, everything } = await azure(type);
