@@ -167,6 +167,25 @@ test("a Databricks job is started once although its answer is lost", async () =>
   expect(workspace.runs).toMatchObject([{ job_parameters: { hour: "00" } }]);
 });
 
+test.each([
+  [["{}"], "run_id"],
+  [["<html>Sign in</html>"], "run_id"],
+  [['{"run_id":7}', "<html>Sign in</html>"], "life_cycle_state"],
+])("Databricks answers %j are said to have no %s, and the token is kept", async ([started, polled], lacks) => {
+  const tokens = new Set();
+  const { origin, stop } = await serveOnLoopback(async (request, response) => {
+    if (request.method === "POST") tokens.add(JSON.parse(await text(request)).idempotency_token);
+    response.end(request.method === "POST" ? started : polled);
+  });
+  onTestFinished(stop);
+  const connections = { dbx: { type: "databricks", url: origin, token: "dapi-token" } };
+  const step = { databricks: { connection: "dbx", job: 123 }, retry: { count: polled ? 0 : 1, wait: "0s" } };
+  const bot = await startSteps({ ingest: step }, { connections });
+  await bot.settle();
+  expect(bot.posts()).toEqual([expect.stringContaining(`The answer from dbx has no ${lacks}`)]);
+  expect(tokens.size).toBe(1);
+});
+
 test("after a restart the same Databricks run is waited for", async () => {
   const { bot, workspace } = await startJob();
   workspace.result = undefined;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ConnectionOf } from "../../config/schema/connections.js";
 import { checkedUrl, entraCredential } from "../../connectors/azure-credential.js";
 import { MINUTE, SECOND } from "../../model/clock.js";
-import { ProblemError, problem, problemOf } from "../../model/problem.js";
+import { fail, ProblemError, problem, problemOf } from "../../model/problem.js";
 import type { DatabricksAction } from "./action-job.js";
 import { refusalOf, silenceOf } from "./http.js";
 import type { Outcome, Prepared } from "./outcome.js";
@@ -35,6 +35,11 @@ export class Workspace {
     return token ?? (await entraCredential(name, this.origin).getToken(ENTRA_SCOPE))?.token ?? "";
   }
 
+  /** A proxy or a sign-in page can answer in the workspace's place. */
+  unreadable(lacks: string): never {
+    return fail("job-answer-unreadable", { connection: this.connection.name, lacks }, "transient");
+  }
+
   /** Gives the answer's text, since a run's id can be too long for a number. */
   async call(path: string, signal: AbortSignal, body?: string): Promise<string> {
     const url = new URL(`/api/2.2/jobs/${path}`, this.origin);
@@ -52,11 +57,19 @@ export class Workspace {
   }
 }
 
+function runOf(text: string): Run | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 async function waitFor(workspace: Workspace, runId: string, signal: AbortSignal): Promise<Run> {
   for (let pause = FIRST_PAUSE, misses = 0; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
     try {
-      const run: Run = JSON.parse(await workspace.call(`runs/get?run_id=${runId}`, signal));
-      if (FINAL.includes(run.state?.life_cycle_state ?? "")) return run;
+      const run = runOf(await workspace.call(`runs/get?run_id=${runId}`, signal));
+      if (FINAL.includes(run?.state?.life_cycle_state ?? workspace.unreadable("life_cycle_state"))) return run as Run;
       misses = 0;
     } catch (error) {
       if (problemOf(error).class !== "transient" || ++misses >= PATIENCE) throw error;
@@ -81,7 +94,8 @@ async function runJob(
     if (problemOf(error).class === "config") return { failed: problemOf(error) };
     throw error;
   }
-  workspace.runId = /"run_id"\s*:\s*(\d+)/.exec(started)?.[1] ?? "";
+  // Thrown and not given as the outcome: a run may have started, which the same token finds again.
+  workspace.runId = /"run_id"\s*:\s*"?(\d+)/.exec(started)?.[1] ?? workspace.unreadable("run_id");
   const { state = {}, run_page_url: url = "" } = await waitFor(workspace, workspace.runId, signal);
   if (state.result_state === "SUCCESS") return { output: url };
   const detail = (state.state_message ?? "").slice(0, MAX_DETAIL_LENGTH);
