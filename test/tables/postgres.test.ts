@@ -17,6 +17,13 @@ test("an infinite date or timestamp comes back from a file", async () => {
   expect(await db.rows("table t")).toEqual([["infinity", "-infinity"]]);
 });
 
+test("infinity is refused as a watermark, which no later row could pass", async () => {
+  const db = await postgres();
+  await db.run("create table t (at timestamptz); insert into t values ('2024-06-05'), ('infinity')");
+  const highest = db.use((database) => database.highWatermark({ table: "t" }, "at"));
+  expect(await problemFrom(highest)).toMatchObject({ code: "watermark-endless", params: { column: "at" } });
+});
+
 test("a replace leaves grants, indexes and views, and a reader's snapshot", async () => {
   const db = await postgres();
   await db.run(

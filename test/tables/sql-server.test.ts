@@ -218,20 +218,40 @@ test.each([
   ],
   ["batch", 1205, "Transaction was deadlocked.", "busy", "transient"],
   ["batch", 229, "The SELECT permission was denied on the object 't'.", "denied", "credentials"],
-  ["batch", 2627, "Violation of PRIMARY KEY constraint 'pk'. The duplicate key value is (secret).", "data", "data"],
-  ["batch", 245, "Conversion failed when converting the nvarchar value 'secret' to data type int.", "data", "data"],
-  [
-    "batch",
-    2628,
-    "String or binary data would be truncated in table 't', column 'c'. Truncated value: 'secret'.",
-    "data",
-    "data",
-  ],
 ])("at %s, error %i is classed and holds no secret", async (when, number, message, fault, errorClass) => {
   const { connection } = await server([], ({ kind }) => (kind === when ? { number, message } : []));
   const problem = await problemFrom(withDatabase(connection, (db) => db.execute("select 1")));
   expect(problem).toMatchObject({ params: { fault }, class: errorClass });
   expect(JSON.stringify(problem)).not.toContain("secret");
+});
+
+const QUOTING_ERRORS = [
+  [2627, "Violation of PRIMARY KEY constraint 'pk'. The duplicate key value is (secret,\nsecret).", "'pk'"],
+  [2601, "Cannot insert duplicate key row with unique index 'ix'. The duplicate key value is (secret).", "'ix'"],
+  [2628, "String or binary data would be truncated in column 'c'. Truncated value: 'it's secret'.", "column 'c'"],
+  [245, "Conversion failed when converting the nvarchar value 'a' secret' to data type int.", "Conversion failed"],
+  [220, "Arithmetic overflow error for data type tinyint, value = secret.", "tinyint"],
+  [8114, "Error converting data type nvarchar to numeric.", "nvarchar to numeric"],
+  [245, "nvarchar の値 'secret' をデータ型 int に変換できませんでした。", "nvarchar"],
+  [2627, "Verletzung der PRIMARY KEY-Einschränkung „pk“. Der doppelte Schlüsselwert ist (secret).", "PRIMARY KEY"],
+  [6522, 'An error occurred in routine "geography": 24114: The label secret is not valid.', "An error occurred"],
+];
+
+test.each(QUOTING_ERRORS)("error %i keeps its cause and no value: %s", async (number, message, kept) => {
+  const error = { number, message, followedBy: [{ number: 50000, message: "A trigger saw secret" }] };
+  const isRefused = {
+    "a bulk load": ({ kind }) => kind === "bulk",
+    "a commit": ({ text }) => text.includes("commit transaction"),
+    "a read": ({ text }) => text.includes("as source"),
+  };
+  for (const [place, refuses] of Object.entries(isRefused)) {
+    const { at } = await server([column("a", "nvarchar", { bytes: 20 })], (request) => (refuses(request) ? error : []));
+    const file = disk().put("in.csv", "a\nsecret\n");
+    const problem = await problemFrom(place === "a read" ? documents(at()) : copy(file, at({ mode: "append" })));
+    expect(problem.params.detail, place).toContain(kept);
+    expect(problem.params.detail, place).toContain(`(${number})`);
+    expect(JSON.stringify(problem), place).not.toContain("secret");
+  }
 });
 
 test("without a password it signs in through Entra ID, and only to a verified server", async () => {

@@ -92,7 +92,7 @@ function requestOf(type, bytes) {
   return { kind: "rpc", text: values[0], declared: values[1], values: values.slice(2) };
 }
 
-/** `answer(request)` gives rows, an error `{ number, message }`, "hang", or nothing. It is also asked about each login. */
+/** `answer(request)` gives rows, an error `{ number, message, followedBy }`, "hang", or nothing. It is also asked about each login. */
 export async function startTdsListener(answer) {
   const requests = [];
   const sockets = new Set();
@@ -107,7 +107,7 @@ export async function startTdsListener(answer) {
     if (!isSetUp && type !== LOGIN) requests.push(request);
     const result = isSetUp ? [] : (answer(request) ?? []);
     if (result === "hang") return undefined;
-    if (!Array.isArray(result)) return join(errorOf(result), done(2));
+    if (!Array.isArray(result)) return join(...[result, ...(result.followedBy ?? [])].map(errorOf), done(2));
     if (type === LOGIN)
       return join(
         sized(0xe3, 7, 5, COLLATION, 0),

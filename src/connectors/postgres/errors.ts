@@ -22,8 +22,10 @@ export function postgresError(connection: string, error: unknown, place?: Place)
     return databaseError(connection, /SASL|password/.test(message) ? "login" : "unreachable", message || String(code));
   }
   const code = error.code ?? "";
-  // Data exceptions quote the value that they could not take.
-  const message = code.startsWith("22") ? error.message.replace(/".*"|(?<=value )-?\d[\d.]*/s, "…") : error.message;
+  // Data exceptions quote the value that they could not take, with the marks of the server's language.
+  const message = code.startsWith("22")
+    ? error.message.replace(/["«»].*["«»]|(?<=value )-?\d[\d.]*/s, "…")
+    : error.message;
   const column = /^COPY .*?, line \d+, column (.+?): /m.exec(error.where ?? "")?.[1];
   const fault = /pg_hba\.conf/.test(message) ? "firewall" : faultOf(code, SQL_STATES);
   return databaseError(connection, fault, `${message}${column ? `, in column ${column}` : ""} (${code})`, place);

@@ -1,5 +1,5 @@
 import type { Connection } from "../../config/schema/connections.js";
-import { problem } from "../../model/problem.js";
+import { fail, problem } from "../../model/problem.js";
 import type { Json } from "../../model/template.js";
 import { namesOf } from "../table/field.js";
 import { requireField } from "../table/find-field.js";
@@ -84,7 +84,10 @@ export class Database {
       floor === null ? [] : [sql`${dialect.ordered(value, field)} >= ${dialect.typed(sql`${floor}`, field)}`];
     const select = selectFrom(relation, exactColumns(dialect, [field]), [sql`${value} is not null`, ...reaches]);
     const greatest = sql`${select} order by ${dialect.ordered(value, field)} desc ${dialect.firstRowOnly}`;
-    return (await readAll(this.session, greatest, [field]))[0]?.[0] ?? null;
+    const highest = (await readAll(this.session, greatest, [field]))[0]?.[0] ?? null;
+    // Postgres sorts these above everything, so no later row would ever be copied.
+    const isEndless = field.kind !== "text" && /^(infinity|nan)$/i.test(highest ?? "");
+    return isEndless ? fail("watermark-endless", { column: field.name }, "data") : highest;
   }
 
   /** Changes nothing unless `where` matches exactly one row. */
