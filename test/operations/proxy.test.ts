@@ -109,6 +109,46 @@ test("a shell posts to an incoming webhook through the proxy, and reaches this m
   expect(proxy.seen).toHaveLength(1);
 });
 
+test("a run reaches the hosts under NO_PROXY directly and the others through the proxy", async () => {
+  const [lake, hooks] = [await started(startLake()), await startListener()];
+  await lake.createContainer("out");
+  const account = lake.url("out").replace(/\/out$/, "");
+  const proxy = await startProxy({
+    "lake.corp.test": account,
+    "lake.notcorp.test": account,
+    "corp.test": hooks.origin,
+    "hooks.corp.test": hooks.origin,
+    "notcorp.test": hooks.origin,
+  });
+  const home = project({ "data/a.jsonl": documents({ "2019-12-01": { JP: 2 } }) });
+  const lakeAt = (host) => ({ type: "adls", url: `https://${host}/out?${lake.sas}` });
+  const copyTo = (connection) => ({
+    from: { connection: "data", path: "a.jsonl" },
+    to: { connection, path: `${connection}.jsonl` },
+  });
+  const call = (host) => ({ http: { url: `https://${host}/step` } });
+  home.configure({
+    connections: { ...LOCAL, near: lakeAt("lake.corp.test"), far: lakeAt("lake.notcorp.test") },
+    pipelines: {
+      users: {
+        steps: {
+          near: copyTo("near"),
+          far: copyTo("far"),
+          domain: call("corp.test"),
+          subdomain: call("hooks.corp.test"),
+          other: call("notcorp.test"),
+        },
+      },
+    },
+  });
+  const env = { ...(await proxy.allowDirect()), no_proxy: "elsewhere.test, Corp.test" };
+  const ran = await spawnRowcall(home.folder, ["run", "users", "--yes"], env).ended;
+  expect(ran).toMatchObject({ code: 0 });
+  const hosts = (requests) => [...new Set(requests.map((request) => request.split("/")[0]))].sort();
+  expect(hosts(proxy.seenDirect)).toEqual(["corp.test", "hooks.corp.test", "lake.corp.test"]);
+  expect(hosts(proxy.seen)).toEqual(["lake.notcorp.test", "notcorp.test"]);
+});
+
 test("NO_PROXY covers a domain and its subdomains however it is written, and * turns the proxy off", () => {
   const variables = proxyVariables({ https_proxy: "proxy:8080", no_proxy: "A.test, .b.test *.c.test" });
   expect(variables.HTTPS_PROXY).toBe("http://proxy:8080");

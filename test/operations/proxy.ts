@@ -5,9 +5,12 @@ import http from "node:http";
 import https from "node:https";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
 import { scratchFolder } from "../support/scratch.js";
+
+const HOSTS = fileURLToPath(new URL("proxy-hosts.cjs", import.meta.url));
 
 function certificateFor(names) {
   const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(scratchFolder(), name));
@@ -20,10 +23,11 @@ function certificateFor(names) {
 /**
  * A proxy that wants a password and tunnels only to `standIns`: made-up names, each for a loopback address.
  * It ends TLS itself, and puts the names in place of the addresses in what the stand-ins answer.
+ * `allowDirect` gives the variables under which the names can be reached without it too.
  */
 export async function startProxy(standIns) {
   const { file, ...tls } = certificateFor(Object.keys(standIns));
-  const seen = [];
+  const [seen, seenDirect] = [[], []];
   const disguise = (bytes) =>
     Object.entries(standIns).reduce(
       (text, [name, url]) => text.replace(new RegExp(`(http|ws)://${new URL(url).host}`, "g"), `$1s://${name}`),
@@ -32,7 +36,8 @@ export async function startProxy(standIns) {
   const onward = ({ headers, url }) => new URL(standIns[headers.host] + url);
 
   const front = https.createServer(tls, (request, response) => {
-    seen.push(request.headers.host + request.url.split("?")[0]);
+    const isDirect = request.socket.localPort === front.address()?.port;
+    (isDirect ? seenDirect : seen).push(request.headers.host + request.url.split("?")[0]);
     const url = onward(request);
     // The lake's stand-in has the account in its paths.
     const renamed = request.headers["x-ms-rename-source"];
@@ -65,8 +70,14 @@ export async function startProxy(standIns) {
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
     proxy.close();
+    front.close();
     for (const socket of sockets) socket.destroy();
   });
   const env = { HTTPS_PROXY: `http://ops:proxy-password@127.0.0.1:${proxy.address().port}`, NODE_EXTRA_CA_CERTS: file };
-  return { env, seen };
+  async function allowDirect() {
+    await once(front.listen(0, "127.0.0.1"), "listening");
+    const NODE_OPTIONS = `${process.env.NODE_OPTIONS} --require ${JSON.stringify(HOSTS)}`;
+    return { ...env, NODE_OPTIONS, STAND_INS_PORT: String(front.address().port) };
+  }
+  return { env, seen, seenDirect, allowDirect };
 }
