@@ -7,7 +7,7 @@ import { Faults } from "./faults.js";
 import { Meter } from "./meter.js";
 import { Queries } from "./queries.js";
 import { hasEnded } from "./records.js";
-import { badRequest, notFound } from "./refusal.js";
+import { notFound, Refusal } from "./refusal.js";
 import { cancelRun } from "./run-record.js";
 import type { Script, Values } from "./script.js";
 import { Timeline } from "./timeline.js";
@@ -113,7 +113,7 @@ export class Factory {
     this.advance();
     const run = this.world.runs.get(runId) ?? notFound(`Pipeline run ${runId}`);
     if (hasEnded(run) && this.behaviour.cancellingFinishedRun === "refused") {
-      badRequest(`Pipeline run ${runId} is not running: it is ${run.status}.`);
+      throw new Refusal(400, "PipelineRunNotRunning", `Pipeline run ${runId} is not running: it is ${run.status}.`);
     }
     cancelRun(this.world, run, recursive);
   }

@@ -9,6 +9,8 @@ export class AdfError extends ProblemError {
     cause: Problem,
     readonly status?: number,
     readonly retryAfter = 0,
+    /** The service's own name for the error. */
+    readonly code?: string,
   ) {
     super(cause);
   }
@@ -22,7 +24,7 @@ export class AdfError extends ProblemError {
 export function refusalOf(factory: string, error: unknown): AdfError {
   const { statusCode: status, code, message = "", name, response } = error as Partial<RestError>;
   const refusal = (cause: Problem): AdfError =>
-    new AdfError(cause, status, (Number(response?.headers.get("retry-after")) || 0) * SECOND);
+    new AdfError(cause, status, (Number(response?.headers.get("retry-after")) || 0) * SECOND, code);
   // The only problem that can be thrown from inside a call is the credential's.
   if (status === 401 || error instanceof ProblemError)
     return refusal(problem("adf-sign-in-failed", { factory }, "credentials"));

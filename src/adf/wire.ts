@@ -21,6 +21,7 @@ export interface PipelineRun {
   /** Both null until it has ended. */
   readonly outcome: Outcome | null;
   readonly end: Instant | null;
+  readonly isCancelling: boolean;
   readonly message: string;
 }
 
@@ -67,7 +68,7 @@ export function readPipelineRun(body: Json): PipelineRun {
   const invokerName = textAt(body, "invokedBy", "name");
   const outcome = outcomeOf(textAt(body, "status"));
   const updated = instantAt(body, "lastUpdated") ?? 0;
-  const isChild = invoker === "PipelineActivity";
+  const isChild = invoker === "PipelineActivity" || textAt(body, "invokedBy", "pipelineRunId") !== "";
   return {
     id,
     groupId: textAt(body, "runGroupId") || id,
@@ -79,6 +80,7 @@ export function readPipelineRun(body: Json): PipelineRun {
     start: instantAt(body, "runStart") ?? updated,
     outcome,
     end: outcome && (instantAt(body, "runEnd") ?? updated),
+    isCancelling: textAt(body, "status") === "Canceling",
     message: textAt(body, "message"),
   };
 }

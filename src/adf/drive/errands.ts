@@ -3,11 +3,10 @@ import type { Store } from "../../ledger/ledger.js";
 import { DAY, type Instant, MINUTE } from "../../model/clock.js";
 import type { Problem } from "../../model/problem.js";
 import type { PipelineRecord } from "../../model/records.js";
-import { runData } from "../data.js";
 import { takeOver } from "../handover.js";
 import { AdfError } from "../refusal.js";
-import { abandon } from "../run-state.js";
 import { pipelineNamed, type Scene } from "../watch/scene.js";
+import { cancel } from "./cancel.js";
 
 // Requests to the factory that start no run. Making one twice does no harm, so they are simply tried until done.
 
@@ -60,41 +59,8 @@ export async function closeErrand(
   await store.outbox.want({ key: `not-done:${errand.requestId}`, subject, channel, urgent: true }, now);
 }
 
-/** The service refuses to cancel what has ended, which is just as good. */
-async function unlessOver(cancelling: Promise<void>): Promise<boolean> {
-  try {
-    await cancelling;
-    return true;
-  } catch (error) {
-    if (error instanceof AdfError && error.problem.code === "adf-refused") return false;
-    throw error;
-  }
-}
-
-/** Gives false while there is nothing that can be cancelled yet. */
-async function cancel(scene: Scene, runId: number): Promise<boolean> {
-  const { api } = scene;
-  const { runs } = scene.context.ledger;
-  // The trigger may have gone on to its next try meanwhile.
-  const run = (await runs.of((await runs.get(runId)).windowId)).find(
-    ({ id, state }) => id >= runId && state === "open",
-  );
-  if (!run) return true;
-  const { waiting, trigger, outcome, openChildren = [] } = runData(run);
-  if (waiting && trigger) {
-    if (!(await unlessOver(api.changeTriggerRun("cancel", trigger, waiting.triggerRunId)))) return false;
-    await scene.record((moment) => abandon(moment, run, "cancelled"));
-    return true;
-  }
-  if (run.externalId === null) return false;
-  // A failed try that the trigger is about to repeat has nothing to cancel yet.
-  if (outcome === "failed" && openChildren.length === 0) return false;
-  for (const id of outcome ? openChildren : [run.externalId]) await unlessOver(api.cancelRun(id));
-  return true;
-}
-
-async function perform(scene: Scene, { task, pipeline }: Errand): Promise<boolean> {
-  if (task.kind === "cancel") return cancel(scene, task.runId);
+async function perform(scene: Scene, { task, pipeline, at }: Errand): Promise<boolean> {
+  if (task.kind === "cancel") return cancel(scene, task.runId, at);
   const record = pipelineNamed(scene, pipeline);
   if (record && task.kind === "resume") await takeOver(scene, record);
   await scene.api.switchTrigger(task.trigger, task.kind === "resume");

@@ -9,6 +9,9 @@ import { Allowance } from "../watch/allowance.js";
 import { pipelineNamed, type Scene, unfinishedRuns } from "../watch/scene.js";
 import { prepare } from "./prepare.js";
 
+/** A factory queues no more runs of one pipeline than this, and refuses the rest. */
+const MAX_QUEUED = 100;
+
 const isBackfill = (run: UnfinishedRun): boolean => runData(run).isBackfill ?? false;
 
 /** A run that waits on a dependency takes no place here, or it could keep out the one that it waits for. */
@@ -19,7 +22,7 @@ function mustWait(scene: Scene, run: UnfinishedRun, running: readonly Unfinished
   // A run of the task that is under way may be about to move the same watermarks.
   if (route?.kind === "tables") return others > 0;
   const { concurrency } = scene.context.config.settingsOf(run.pipeline, scene.key);
-  const own = (pipeline && pipelineData(pipeline).concurrency) ?? Infinity;
+  const own = (pipeline && pipelineData(pipeline).concurrency) ?? MAX_QUEUED;
   return others >= (isBackfill(run) || own === 1 ? Math.min(concurrency, own) : own);
 }
 

@@ -38,7 +38,7 @@ const REASONS: readonly (readonly [AdfReason, ErrorClass, string])[] = [
   ["bad-query", "config", `${sql(102, 137, 208)}|SqlInvalidDb|invalid object name|incorrect syntax|\\[42\\w{3}\\]`],
   ["bad-setting", "config", `${http("40[04]")}|InvalidParameter|BadRequest|JreNotFound|ParquetJava|^200[12] `],
   ["bad-setting", "config", "request size is too large"],
-  ["unreachable", "transient", "SqlBatchWriteTransactionFailed"],
+  ["unreachable", "transient", "SqlBatchWriteTransactionFailed|FailedBlobFSOperation"],
 ];
 const RULES = REASONS.map(([reason, errorClass, pattern]) => ({ reason, errorClass, test: new RegExp(pattern, "i") }));
 

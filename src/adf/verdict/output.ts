@@ -1,6 +1,7 @@
 import type { FactoryCount } from "../../config/schema/factories.js";
 import { countsFrom } from "../../model/count-rows.js";
 import type { Counts } from "../../model/counts.js";
+import { type Problem, problem } from "../../model/problem.js";
 import type { StepResult } from "../../model/result.js";
 import type { Json } from "../../model/template.js";
 import { isJsonObject } from "../definitions/types.js";
@@ -34,6 +35,15 @@ function rowsOf({ type, output }: ActivityRun): number | undefined {
     : undefined;
 }
 
+/** What a copy that tolerates faults left out or got wrong, other than rows. */
+function warningsOf({ output }: ActivityRun): Problem[] | undefined {
+  const files = numberAt(output, "filesSkipped");
+  const warnings: Problem[] = files ? [problem("adf-files-skipped", { files }, "data")] : [];
+  if (textAt(output, "dataConsistencyVerification", "InconsistentData") === "Found")
+    warnings.push(problem("adf-inconsistent", {}, "data"));
+  return warnings.length > 0 ? warnings : undefined;
+}
+
 export function resultOf(activity: ActivityRun): StepResult {
   const { output } = activity;
   const billed = listAt(unpacked(at(output, "billingReference")), "billableDuration");
@@ -42,6 +52,7 @@ export function resultOf(activity: ActivityRun): StepResult {
     rows: rowsOf(activity) ?? null,
     counts: null,
     skippedRows: numberAt(output, "rowsSkipped") || undefined,
+    warnings: warningsOf(activity),
     bytes: numberAt(output, "dataWritten"),
     cost: diuHours === undefined ? undefined : { diuHours },
     output: textAt(activity.userProperties, "Destination") || undefined,

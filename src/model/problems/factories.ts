@@ -26,6 +26,8 @@ export interface FactoryProblems {
   "adf-window-not-started": { trigger: string };
   "adf-tables-vanished": { tables: readonly string[]; count: number };
   "adf-count-failed": { detail: string | null };
+  "adf-files-skipped": { files: number };
+  "adf-inconsistent": object;
 
   "adf-sign-in-failed": { factory: string };
   "adf-denied": { factory: string; action: string | null };
@@ -33,6 +35,7 @@ export interface FactoryProblems {
   "adf-throttled": { factory: string };
   "adf-unreachable": { factory: string; reason: string };
   "adf-refused": { factory: string; detail: string };
+  "adf-cancel-refused": { factory: string; detail: string };
   "adf-run-gone": Nothing;
 
   "adf-trigger-stopped": { trigger: string; pipelines: readonly string[]; command: string; pipeline: string };

@@ -58,6 +58,14 @@ export const factoryProblems: Explainers<FactoryProblems> = {
     cause: `The run succeeded without ${some(tables, count)}, which earlier runs copied.`,
     fix: "Check the control table, or the list that the pipeline loops over.",
   }),
+  "adf-files-skipped": ({ files }) => ({
+    cause: `The copy succeeded, but skipped ${plural(files, "file")}.`,
+    fix: "Its session log names them, if logging is on.",
+  }),
+  "adf-inconsistent": () => ({
+    cause: "The copy succeeded, but its verification found data that differs from the source.",
+    fix: "See the activity's output in ADF Studio, then run the window again.",
+  }),
   "adf-count-failed": ({ detail }) => ({
     cause: detail
       ? `The counts are unknown: ${detail}`
@@ -87,6 +95,10 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   "adf-refused": ({ factory, detail }) => ({
     cause: `Factory ${factory} refused the request: ${detail}`,
     fix: "Put that right in ADF Studio, then ask again.",
+  }),
+  "adf-cancel-refused": ({ factory, detail }) => ({
+    cause: `Factory ${factory} refused to cancel it: ${detail}`,
+    fix: "It has not been stopped. Ask again, or cancel it in ADF Studio.",
   }),
   "adf-run-gone": () => ({
     cause: "The factory no longer has the run to be repeated.",

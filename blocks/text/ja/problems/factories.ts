@@ -65,6 +65,14 @@ export const factoryProblems: Explainers<FactoryProblems> = {
     cause: `実行は成功しましたが、これまでコピーされていた ${some(tables, count)} が含まれていません。`,
     fix: "制御テーブル、またはパイプラインがループする一覧を確認してください。",
   }),
+  "adf-files-skipped": ({ files }) => ({
+    cause: `コピーは成功しましたが、${number(files)} 件のファイルがスキップされました。`,
+    fix: "ログが有効なら、セッションログで対象のファイルを確認できます。",
+  }),
+  "adf-inconsistent": () => ({
+    cause: "コピーは成功しましたが、整合性の検証でコピー元と一致しないデータが見つかりました。",
+    fix: "ADF Studio でアクティビティの出力を確認してから、ウィンドウを再実行してください。",
+  }),
   "adf-count-failed": ({ detail }) => ({
     cause: `件数を取得できませんでした: ${detail ?? "結果が「値と件数」の完全な一覧ではありません。"}`,
     fix: "コピーには影響ありません。`count` の設定を確認してください。",
@@ -92,6 +100,10 @@ export const factoryProblems: Explainers<FactoryProblems> = {
   "adf-refused": ({ factory, detail }) => ({
     cause: `ファクトリ ${factory} がリクエストを拒否しました: ${detail}`,
     fix: "ADF Studio で原因を解消してから、もう一度実行してください。",
+  }),
+  "adf-cancel-refused": ({ factory, detail }) => ({
+    cause: `ファクトリ ${factory} がキャンセルを拒否しました: ${detail}`,
+    fix: "実行は止まっていません。もう一度試すか、ADF Studio でキャンセルしてください。",
   }),
   "adf-run-gone": () => ({
     cause: "再実行の元になる実行が、ファクトリに残っていません。",
