@@ -123,6 +123,27 @@ test.each([
   expect(() => exported(text, name)).toThrow(`"obstacle":"${obstacle}"`);
 });
 
+test("a factory's limits are met exactly, counting what the export itself adds", () => {
+  const attempt = (extra) => () =>
+    exported(stringify({ connections: AZURE, pipelines: { users: users(extra) } }), "users");
+  const declaring = (count) => ({
+    parameters: Object.fromEntries(Array.from({ length: count }, (_, n) => [`p${n}`, { type: "string", default: "" }])),
+  });
+  expect(attempt(declaring(48))).not.toThrow();
+  expect(attempt(declaring(49))).toThrow('"obstacle":"parameters","detail":"51 > 50"');
+  expect(attempt({ timeout: "7d" })).not.toThrow();
+  expect(attempt({ timeout: "8d" })).toThrow('"obstacle":"timeout"');
+
+  const posting = (body) => ({
+    steps: { tell: { http: { url: "https://a.example", method: "POST", body } } },
+    countBy: undefined,
+  });
+  const name = "@{pipeline().Pipeline}";
+  expect(attempt(posting("x".repeat(9000)))).not.toThrow();
+  expect(attempt(posting(name.padEnd(8192, "x")))).not.toThrow();
+  expect(attempt(posting(name.padEnd(8193, "x")))).toThrow('"place":"tell","obstacle":"length"');
+});
+
 test("the command writes the git layout, lists what is not kept, and overwrites only its own files", async () => {
   const home = project({ "rowcall.yml": USERS });
   expect((await rowcall(home.folder, "export", "users", "--out", "adf")).stdout).toContain("does not keep");

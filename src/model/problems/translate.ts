@@ -28,6 +28,9 @@ export type ExportObstacle =
   | "schedule"
   | "zone"
   | "size"
+  | "parameters"
+  | "length"
+  | "timeout"
   | "empty";
 
 export interface TranslateProblems {

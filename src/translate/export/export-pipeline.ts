@@ -4,7 +4,7 @@ import type { Activity, Declarations, FactoryDefinitions } from "../../adf/defin
 import type { Config, Pipeline } from "../../config/config.js";
 import { isCopy, type Step } from "../../config/schema/steps.js";
 import { isTablePattern, writtenEntries } from "../../config/schema/tables.js";
-import { type Instant, SECOND } from "../../model/clock.js";
+import { DAY, type Instant, SECOND } from "../../model/clock.js";
 import type { ExportNote } from "../../model/problems/translate.js";
 import type { Watermark } from "../../model/watermark.js";
 import { type StepShape, stepShapes, tableShape } from "../../native/step-shape.js";
@@ -15,10 +15,12 @@ import { actionActivities } from "./actions.js";
 import { chain } from "./activities.js";
 import { type Context, refuse } from "./context.js";
 import { copyActivities } from "./copy.js";
+import { refuseOverLimits } from "./limits.js";
 import { Stores } from "./stores.js";
 import { triggerOf } from "./trigger.js";
 
 const MAX_ACTIVITIES = 120;
+const MAX_TIMEOUT = 7 * DAY;
 /** An activity's name has 55 characters at most, and some go to what tells a step's activities apart. */
 const MAX_NAME = 42;
 
@@ -77,6 +79,7 @@ function activitiesOf(
       .filter((each) => step.needs.includes(each.group === EACH ? EACH : each.name))
       .map((each) => build(each).last);
     const { retry = shared.pipeline.retry, timeout = shared.pipeline.timeout } = step;
+    if (timeout > MAX_TIMEOUT) refuse(context, "timeout");
     // A factory retries whatever the error was, so only what is as good twice as once may be retried.
     const repeats = isCopy(step)
       ? step.to.mode !== "append" && (!step.watermark || Boolean(step.to.key ?? step.to.path))
@@ -151,5 +154,6 @@ export function exportPipeline(order: ExportOrder): Exported {
     pipelines: [{ name, properties }],
     triggers: trigger ? [trigger] : [],
   };
+  refuseOverLimits(pipeline, definitions);
   return { definitions: JSON.parse(JSON.stringify(definitions)), notes: [...notes], secrets: [...stores.secrets] };
 }

@@ -48,6 +48,15 @@ const EXPORT: Record<ExportObstacle, (detail: string) => [cause: string, fix: st
     "Schedule it in UTC.",
   ],
   size: (limit) => [`comes to more than a pipeline's ${limit} activities`, "Split it into several pipelines."],
+  parameters: (count) => [
+    `has more parameters than a factory allows (${count}), its window's bounds and watermarks included`,
+    "Remove some, or put several in one of type object.",
+  ],
+  length: (length) => [
+    `has an expression with more characters than a factory allows (${length})`,
+    "Shorten it, for instance by moving its SQL into a view or a procedure.",
+  ],
+  timeout: () => ["may take longer than the 7 days that a factory allows", 'Shorten its "timeout".'],
   empty: () => ["has no native steps", 'Keep its "steps" beside "factory".'],
 };
 
