@@ -5,6 +5,7 @@ import { type Instant, MINUTE, SECOND } from "../model/clock.js";
 import type { HomePlace } from "../model/views/home.js";
 import { describeHome } from "../views/home.js";
 import type { Asker } from "./asker.js";
+import { errorCodeOf } from "./refusal.js";
 
 // Slack never says that someone has left Home, so it is kept fresh for a while after each visit or click.
 const FOLLOW_FOR = 10 * MINUTE;
@@ -29,6 +30,8 @@ export class Homes {
   /** One publish at a time for each user, so that an older view cannot arrive last. */
   private readonly publishing = new Map<string, Promise<void>>();
   private readonly timer = setInterval(() => this.refresh(), REFRESH_EVERY).unref();
+  /** Why publishing fails, as it was last logged. */
+  private complaint: string | undefined;
 
   constructor(
     private readonly asker: Asker,
@@ -66,11 +69,20 @@ export class Homes {
         visit.queued = undefined;
         return this.publish(user, visit);
       })
-      .catch((error: unknown) => this.asker.context.log.error({ error }, "could not publish App Home"))
+      .catch((error: unknown) => this.complain(user, error))
       .finally(() => this.publishing.get(user) === done && this.publishing.delete(user));
     this.publishing.set(user, done);
     visit.queued = done;
     return done;
+  }
+
+  private complain(user: string, error: unknown): void {
+    const code = errorCodeOf(error);
+    const isOff = code === "not_enabled";
+    if (isOff) this.visits.delete(user);
+    const fix = isOff ? ": turn on the Home tab under App Home in the Slack app's settings" : "";
+    if (code !== this.complaint) this.asker.context.log.error({ error }, `could not publish App Home${fix}`);
+    this.complaint = code;
   }
 
   private async publish(user: string, visit: Visit): Promise<void> {
@@ -84,5 +96,6 @@ export class Homes {
     if (shown === visit.shown) return;
     await this.client.views.publish({ user_id: user, view });
     visit.shown = shown;
+    this.complaint = undefined;
   }
 }

@@ -1,12 +1,29 @@
 import type { AuthTestResponse, UsersInfoResponse, WebClient } from "@slack/web-api";
 import { type Actor, allOperators } from "../commands/authorise.js";
 import { type Context, momentOf } from "../ledger/context.js";
-import { type Instant, MINUTE } from "../model/clock.js";
+import { type Instant, MINUTE, SECOND } from "../model/clock.js";
 import { ProblemError } from "../model/problem.js";
-import { troubleOf } from "./refusal.js";
+import { errorCodeOf, refusalOf, troubleOf } from "./refusal.js";
 
 /** Someone taken out of a group loses its rights within this time. */
 const TRUST_FOR = MINUTE;
+
+/** A failure that may pass is tried again soon, since it keeps a group's members from acting. */
+const RETRY_AFTER = 5 * SECOND;
+
+interface Remembered {
+  readonly at: Instant;
+  readonly answer: Promise<unknown>;
+  keptFor: number;
+}
+
+function failureKeptFor(error: unknown): number {
+  const refusal = refusalOf(error);
+  if (refusal.kind === "wait") return refusal.for;
+  return /^(|(internal|fatal)_error|service_unavailable|request_timeout)$/.test(errorCodeOf(error))
+    ? RETRY_AFTER
+    : TRUST_FOR;
+}
 
 export function isFullMember(user: UsersInfoResponse["user"], home: AuthTestResponse): boolean {
   if (!user || user.deleted || user.is_restricted || user.is_ultra_restricted || user.is_stranger) return false;
@@ -17,7 +34,9 @@ export function isFullMember(user: UsersInfoResponse["user"], home: AuthTestResp
 
 /** Says who someone is. When Slack will not say, it fails: nobody is let in on a guess. */
 export class People {
-  private readonly answers = new Map<string, { readonly at: Instant; readonly answer: Promise<unknown> }>();
+  private readonly answers = new Map<string, Remembered>();
+  /** Why each group cannot be read, as it was last logged. */
+  private readonly complaints = new Map<string, string>();
 
   constructor(
     private readonly context: Context,
@@ -43,27 +62,45 @@ export class People {
 
   /** A group that cannot be read gives no rights, and takes none from operators who are listed by name. */
   private async groupsOf(id: string): Promise<string[]> {
-    const { log } = this.context;
     const groups: string[] = [];
     for (const usergroup of (await allOperators(momentOf(this.context))).filter((operator) =>
       operator.startsWith("S"),
     )) {
-      const members = await this.remember(usergroup, () => this.client.usergroups.users.list({ usergroup })).catch(
-        (error: unknown) => log.error({ error, usergroup }, "could not read a user group"),
-      );
-      if (members?.users?.includes(id)) groups.push(usergroup);
+      if ((await this.membersOf(usergroup)).includes(id)) groups.push(usergroup);
     }
     return groups;
   }
 
-  private remember<Answer>(key: string, ask: () => Promise<Answer>): Promise<Answer> {
+  private async membersOf(usergroup: string): Promise<string[]> {
+    try {
+      const list = () => this.client.usergroups.users.list({ usergroup });
+      const { users = [] } = await this.remember(usergroup, list, failureKeptFor);
+      this.complaints.delete(usergroup);
+      return users;
+    } catch (error) {
+      const code = errorCodeOf(error);
+      if (code !== this.complaints.get(usergroup))
+        this.context.log.error({ error, usergroup }, "could not read a user group");
+      this.complaints.set(usergroup, code);
+      return [];
+    }
+  }
+
+  private remember<Answer>(
+    key: string,
+    ask: () => Promise<Answer>,
+    keepFailure = (_error: unknown): number => 0,
+  ): Promise<Answer> {
     const now = this.context.clock.now();
-    for (const [each, { at }] of this.answers) if (Math.abs(now - at) >= TRUST_FOR) this.answers.delete(each);
+    for (const [each, { at, keptFor }] of this.answers) if (Math.abs(now - at) >= keptFor) this.answers.delete(each);
     const known = this.answers.get(key);
     if (known) return known.answer as Promise<Answer>;
     const answer = ask();
-    this.answers.set(key, { at: now, answer });
-    answer.catch(() => this.answers.delete(key));
+    const remembered = { at: now, answer, keptFor: TRUST_FOR };
+    this.answers.set(key, remembered);
+    answer.catch((error: unknown) => {
+      remembered.keptFor = keepFailure(error);
+    });
     return answer;
   }
 }

@@ -59,6 +59,11 @@ interface Thrown {
   readonly cause?: Thrown;
 }
 
+/** Slack's own name for the error. Empty if it gave no answer. */
+export function errorCodeOf(thrown: unknown): string {
+  return (thrown as Thrown).data?.error ?? "";
+}
+
 export function refusalOf(thrown: unknown, setting = "botToken"): Refusal {
   if (thrown instanceof Refused) return thrown.refusal;
   let error = thrown as Thrown;
