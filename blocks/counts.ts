@@ -1,9 +1,10 @@
 import { countOf } from "../src/model/counts.js";
+import { needsRepair } from "../src/model/status.js";
 import type { CountsView } from "../src/model/views/checks.js";
 import { againstUsual, usualColumns, valueName, valueTitle } from "./counts-table.js";
 import type { Chart, Doc, Part, Table } from "./doc.js";
 import { axisLabel } from "./flags.js";
-import { figure, ICONS, spanOf, WARNING } from "./format.js";
+import { figure, ICONS, note, spanOf, WARNING } from "./format.js";
 import { withFlag } from "./text/with-flag.js";
 import type { Voice } from "./voice.js";
 
@@ -66,16 +67,20 @@ function byValue({ values }: CountsView, voice: Voice): Table {
 /** The answer to `counts`. */
 export function presentCounts(view: CountsView, voice: Voice): Doc {
   const { pipeline, windows, values } = view;
-  const { common } = voice.text;
+  const { common, checks } = voice.text;
   const range = spanOf(windows);
   const known = windows.flatMap(({ rows }) => rows ?? []);
   const rows = known.length > 0 ? [common.rows(known.reduce((total, each) => total + each))] : [];
-  const summary = `${`${pipeline} ${range}`.trim()}: ${[...rows, common.windows(windows.length)].join(" · ")}`;
+  const incomplete = windows.filter(({ status, partial }) => partial || needsRepair(status)).length;
+  const said = [...rows, common.windows(windows.length), ...(incomplete > 0 ? [checks.incomplete(incomplete)] : [])];
+  const summary = `${`${incomplete > 0 ? WARNING : ""} ${pipeline} ${range}`.trim()}: ${said.join(" · ")}`;
+  const leavesOut = windows.some(({ partial }) => partial) && values.some(({ usual }) => usual !== null);
   const parts: Part[] = [
     { kind: "text", lines: [[{ bold: summary }]] },
     ...(known.length > 1 ? [chart(view, voice)] : []),
     ...(windows.length > 1 || values.length === 0 ? [byWindow(view, voice)] : []),
     ...(values.length > 0 ? [byValue(view, voice)] : []),
+    ...note(leavesOut && checks.completeOnly),
   ];
   return { summary, parts };
 }

@@ -1,32 +1,40 @@
 import type { Moment } from "../ledger/context.js";
 import { type Counts, countOf, sumCounts } from "../model/counts.js";
 import { isAboutVolume } from "../model/finding.js";
+import { isGood } from "../model/status.js";
 import type { CountsView } from "../model/views/checks.js";
 import type { WindowSummary } from "../model/views/window.js";
 import { usualOf } from "./volume.js";
+
+/** Only steps that succeeded have a usual, so beside it the rows of a partial copy would look normal. */
+const isPartial = ({ status, rows, counts }: WindowSummary): boolean => !isGood(status) && (rows ?? counts) !== null;
 
 /** Rows by value and window, beside what was usual for them. */
 export async function describeCounts(
   { store }: Moment,
   pipeline: string,
   given: readonly WindowSummary[],
+  compares = true,
 ): Promise<CountsView> {
   const windows: CountsView["windows"][number][] = [];
   const usualCounts: (Counts | null)[] = [];
   const flaggedValues = new Set<string>();
   for (const window of given) {
     const { id: windowId, counts } = window;
-    const usual = windowId === undefined ? null : usualOf(await store.judgements.ofWindow(windowId));
+    const partial = isPartial(window);
+    const usual =
+      windowId === undefined || partial || !compares ? null : usualOf(await store.judgements.ofWindow(windowId));
     const findings = windowId === undefined ? [] : await store.findings.standing({ windowId });
     const flags = findings.filter((finding) => finding.state === "open" && isAboutVolume(finding));
     for (const { value } of flags) if (value !== null) flaggedValues.add(value);
-    if (counts) usualCounts.push(usual?.counts ?? null);
-    windows.push({ ...window, usualRows: usual?.rows ?? null, flagged: flags.length > 0 });
+    if (counts && !partial) usualCounts.push(usual?.counts ?? null);
+    windows.push({ ...window, partial, usualRows: usual?.rows ?? null, flagged: flags.length > 0 });
   }
 
-  const counts = sumCounts(given.map((window) => window.counts ?? {})) ?? {};
   // A sum over fewer windows than the rows' would make every value look high.
-  const usual = usualCounts.includes(null) ? null : sumCounts(usualCounts as Counts[]);
+  const usual = usualCounts.includes(null) || usualCounts.length === 0 ? null : sumCounts(usualCounts as Counts[]);
+  const summed = usual ? windows.filter(({ partial }) => !partial) : windows;
+  const counts = sumCounts(summed.map((window) => window.counts ?? {})) ?? {};
   const values = [...new Set([...flaggedValues, ...Object.keys(counts), ...Object.keys(usual ?? {})])].map((value) => ({
     value,
     rows: countOf(counts, value),

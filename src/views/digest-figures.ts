@@ -57,8 +57,7 @@ async function valuesOf(
   for (const { id, status } of windows) {
     if (id !== undefined && !isActive(status)) summaries.push(summarise(pipeline, await moment.store.windows.get(id)));
   }
-  const { values } = await describeCounts(moment, pipeline.name, summaries);
-  return hasGaps(windows) ? values.map((value) => ({ ...value, usual: null })) : values;
+  return (await describeCounts(moment, pipeline.name, summaries, !hasGaps(windows))).values;
 }
 
 export async function digestFigures(

@@ -38,8 +38,13 @@ export interface ValueTotal {
 export interface CountsView {
   readonly pipeline: string;
   /** Oldest first. */
-  readonly windows: readonly (WindowSummary & { readonly usualRows: number | null; readonly flagged: boolean })[];
-  /** Flagged first, then the largest. */
+  readonly windows: readonly (WindowSummary & {
+    readonly usualRows: number | null;
+    readonly flagged: boolean;
+    /** It has figures, though some of its steps did not succeed. */
+    readonly partial: boolean;
+  })[];
+  /** Flagged first, then the largest. Where they have a usual, they leave the partial windows out. */
   readonly values: readonly ValueTotal[];
 }
 
