@@ -16,7 +16,7 @@ function verdict({ incidents, general, unwell, known }: HomeView, voice: Voice):
   if (incidents.total > 0) return incidentsVerdict(incidents, voice);
   if (unwell > 0) return `${WARNING} ${status.inTrouble(unwell, known)}`;
   if (general.length > 0) return `${WARNING} ${status.needsAttention}`;
-  return known > 0 ? `${ICONS.succeeded} ${status.allWell(known)}` : status.noPipelines;
+  return known > 0 ? `${ICONS.succeeded} ${status.noneOpen(known)}` : status.noPipelines;
 }
 
 /** What happened and what has been done. The rest is one click away, under Details. */

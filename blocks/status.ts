@@ -4,21 +4,17 @@ import type { Overview, PipelineStatus } from "../src/model/views/status.js";
 import type { WindowSummary } from "../src/model/views/window.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { pollAges } from "./factory.js";
-import { actions, commandButton, figure, ICONS, note, spanOf, time, typed, WARNING } from "./format.js";
+import { figure, ICONS, note, spanOf, time, WARNING } from "./format.js";
 import { legend, squares } from "./grid.js";
 import { clip } from "./render/plain.js";
+import { gapLines, repairs } from "./status-repairs.js";
 import { say, type Voice } from "./voice.js";
 
 const MAX_TABLE_ROWS = 25;
 const MAX_GRID_LINES = 15;
 const MAX_CAUSE = 200;
-const MAX_COMMANDS = 3;
 
-const missingOf = ({ windows }: PipelineStatus): WindowSummary[] =>
-  windows.filter(({ status }) => status === "missing");
-
-const isUnwell = ({ trouble, windows }: PipelineStatus): boolean =>
-  trouble.length > 0 || windows.some(({ status }) => status === "missing");
+const isUnwell = ({ trouble, gaps }: PipelineStatus): boolean => trouble.length + gaps.length > 0;
 
 function troubleLine({ name, trouble, troubled }: PipelineStatus, voice: Voice): Line[] {
   const latest = trouble.at(-1);
@@ -31,41 +27,13 @@ function troubleLine({ name, trouble, troubled }: PipelineStatus, voice: Voice):
   return [[{ bold: `${name} ${spanOf(troubled)}`.trim() }, ` ${said}${others}`]];
 }
 
-function missingLine(pipeline: PipelineStatus, { text }: Voice): Line[] {
-  const missing = missingOf(pipeline);
-  if (missing.length === 0 || pipeline.trouble.length > 0) return [];
-  return [[{ bold: `${pipeline.name} ${spanOf(missing)}` }, ` ${text.window.neverRan}`]];
-}
-
-function troubleList({ general, pipelines }: Overview, voice: Voice, more: readonly Line[] = []): Part[] {
+function troubleList({ general, pipelines }: Overview, voice: Voice): Part[] {
   const items = [
     ...general.map((problem) => [say(problem, voice)]),
     ...pipelines.flatMap((each) => troubleLine(each, voice)),
-    ...more,
+    ...pipelines.flatMap((each) => gapLines(each, voice)),
   ];
   return items.length > 0 ? [{ kind: "list", items, maxItems: 10 }] : [];
-}
-
-function repairs(pipelines: readonly PipelineStatus[], voice: Voice): Part[] {
-  const { text } = voice;
-  const failedOf = ({ troubled }: PipelineStatus): WindowSummary[] =>
-    troubled.filter(({ status }) => needsRepair(status));
-  const failing = pipelines.filter((pipeline) => failedOf(pipeline).length > 0);
-  const gappy = pipelines.filter((pipeline) => missingOf(pipeline).length > 0);
-  const offers: [string, string[]][] = [];
-  if (failing[0]) {
-    const words = failing.length === 1 ? ["rerun", failing[0].name, spanOf(failedOf(failing[0]))] : ["rerun"];
-    offers.push([text.window.rerunFailed, words]);
-  }
-  const backfills = gappy.slice(0, MAX_COMMANDS).map((each) => ["backfill", each.name, spanOf(missingOf(each))]);
-  if (backfills[0] && backfills.length === 1) offers.push([text.status.backfillMissing, backfills[0]]);
-  const commands = [...offers.map(([, words]) => words), ...(backfills.length > 1 ? backfills : [])];
-  return [
-    ...actions(
-      offers.map(([label, words], index) => commandButton(label, { words }, index === 0 ? "primary" : undefined)),
-    ),
-    ...note(...commands.map((words) => typed(words, voice))),
-  ];
 }
 
 function windowCells({ label, status, rows }: WindowSummary, { text }: Voice): string[] {
@@ -78,10 +46,12 @@ function windowColumns({ text }: Voice): { title: string; align?: "right" }[] {
 
 /** Every pipeline, trouble first. */
 export function presentOverview(view: Overview, voice: Voice): Doc {
-  const { pipelines, general } = view;
+  const { pipelines, general, gapDays } = view;
   const { status } = voice.text;
   const unwell = pipelines.filter(isUnwell).length;
-  const verdict = unwell > 0 ? status.inTrouble(unwell, pipelines.length) : status.needsAttention;
+  const isOpen = pipelines.some(({ trouble }) => trouble.length > 0);
+  const verdict =
+    unwell > 0 ? (isOpen ? status.inTrouble : status.withGaps)(unwell, pipelines.length) : status.needsAttention;
   const well = pipelines.length > 0 ? `${ICONS.succeeded} ${status.allWell(pipelines.length)}` : status.noPipelines;
   const summary = unwell + general.length > 0 ? `${WARNING} ${verdict}` : well;
   const rows = pipelines.flatMap(({ name, paused, mutedUntil, windows }) => {
@@ -103,13 +73,9 @@ export function presentOverview(view: Overview, voice: Voice): Doc {
     summary,
     parts: [
       { kind: "text", lines: [[{ bold: summary }]] },
-      ...troubleList(
-        view,
-        voice,
-        pipelines.flatMap((each) => missingLine(each, voice)),
-      ),
+      ...troubleList(view, voice),
       ...(rows.length > 0 ? [table] : []),
-      ...note(...pollAges(view, voice)),
+      ...note(gapDays !== undefined && rows.length > 0 && status.lookedBack(gapDays), ...pollAges(view, voice)),
       ...repairs(pipelines, voice),
     ],
   };
@@ -135,10 +101,7 @@ export function presentPipeline(view: Overview, voice: Voice): Doc {
   const tally = [...new Set(windows.map((window) => window.status))].map(
     (each) => `${windows.filter((window) => window.status === each).length} ${common.status[each]}`,
   );
-  // A window that was cancelled, or resolved by hand, is no open trouble, but it still has no data.
-  const unrepaired = windows.filter((window) => needsRepair(window.status));
-  const troubled = [...pipeline.troubled, ...unrepaired].sort((a, b) => a.address - b.address);
-  const icon = isUnwell(pipeline) || unrepaired.length > 0 ? WARNING : ICONS[windows.at(-1)?.status ?? "waiting"];
+  const icon = isUnwell(pipeline) ? WARNING : ICONS[windows.at(-1)?.status ?? "waiting"];
   const summary = `${icon} ${`${name} ${spanOf(windows)}`.trim()}: ${tally.join(common.listSeparator) || status.noRuns}`;
   const newestFirst = windows
     .toReversed()
@@ -166,7 +129,7 @@ export function presentPipeline(view: Overview, voice: Voice): Doc {
         status.timesIn(timezone),
         ...pollAges(view, voice),
       ),
-      ...repairs([{ ...pipeline, troubled }], voice),
+      ...repairs([pipeline], voice),
     ],
   };
 }

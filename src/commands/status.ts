@@ -14,10 +14,13 @@ const GRID_WINDOWS = 28;
 
 /** Without a window in the command, older trouble is listed too. */
 function listed({ pipelines }: Overview, withTroubled: boolean): WindowSummary[] {
-  return pipelines.flatMap(({ windows, troubled }) => [
-    ...(withTroubled ? troubled.filter(({ id }) => !windows.some((window) => window.id === id)) : []),
-    ...windows,
-  ]);
+  return pipelines.flatMap(({ windows, troubled, gaps }) => {
+    const named = withTroubled ? [...troubled, ...gaps.flatMap((gap) => gap.windows)] : [];
+    const older = named.filter(
+      ({ id, start }) => !windows.some((window) => window.id === id && window.start === start),
+    );
+    return [...older.sort((a, b) => a.address - b.address), ...windows];
+  });
 }
 
 export const status: Query = {
@@ -27,8 +30,11 @@ export const status: Query = {
     const { pipelines, pipeline, when } = await readTarget(args, turn);
     const { voice } = turn;
     if (!pipeline) {
-      const view = await overview(turn, pipelines, (each) =>
-        when ? selectWindows(turn, each, when) : recentWindows(turn, each, 1),
+      const view = await overview(
+        turn,
+        pipelines,
+        (each) => (when ? selectWindows(turn, each, when) : recentWindows(turn, each, 1)),
+        !when,
       );
       const shown = when ? { ...view, pipelines: view.pipelines.filter(({ windows }) => windows.length > 0) } : view;
       const isEmpty = when && shown.pipelines.length === 0;

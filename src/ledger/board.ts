@@ -1,4 +1,8 @@
 import { sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { WindowRecord } from "../model/records.js";
+import type { Status } from "../model/status.js";
+import type { Period } from "../model/window.js";
 import type { Db } from "./tables.js";
 
 /** Written out, not bound, so that the planner can use the partial index. */
@@ -21,6 +25,26 @@ export class Board {
     if (windowIds.length === 0) return new Set();
     const query = this.alerting.select("windowId").where("pipeline", "=", pipeline).where("windowId", "in", windowIds);
     return new Set((await query.execute()).map(({ windowId }) => windowId));
+  }
+
+  endedSince(since: Instant, statuses: readonly Status[]): Promise<WindowRecord[]> {
+    return this.db.selectFrom("windows").selectAll().where("status", "in", statuses).where("end", ">", since).execute();
+  }
+
+  /** The parts of the period that no scheduled window covers, oldest first. It reads only their index. */
+  async holesIn(pipeline: string, { start, end }: Period): Promise<Period[]> {
+    const own = sql`from windows where pipeline = ${pipeline} and event = ''`;
+    const { rows } = await sql<Period>`
+      select reached as start, start as "end" from (
+        select start, max("end") over (order by start rows between unbounded preceding and 1 preceding) as reached
+        from (
+          select start, "end" ${own} and start < ${end}
+            and start >= coalesce((select max(start) ${own} and start <= ${start}), ${start})
+          union all select cast(${start} as bigint), cast(${start} as bigint)
+          union all select cast(${end} as bigint), cast(${end} as bigint)
+        ) as bounds
+      ) as steps where reached < start and start > ${start} order by steps.start`.execute(this.db);
+    return rows;
   }
 
   async waitingWindows(): Promise<number> {

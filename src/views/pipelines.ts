@@ -15,6 +15,8 @@ export interface KnownPipeline {
   readonly timezone: string;
   readonly paused: boolean;
   readonly knownSince: Instant | null;
+  /** False for one in a factory that has no parameter for its window, and so cannot be backfilled. */
+  readonly takesWindow: boolean;
 }
 
 function combine({ config }: Moment, name: string, record: PipelineRecord | undefined): KnownPipeline {
@@ -33,6 +35,7 @@ function combine({ config }: Moment, name: string, record: PipelineRecord | unde
     timezone: schedule.timezone,
     paused: record?.paused ?? settings.paused,
     knownSince: record?.knownSince ?? null,
+    takesWindow: native || (record.engineData as { timed?: readonly string[] } | null)?.timed?.length !== 0,
   };
 }
 

@@ -24,7 +24,7 @@ describe.each(ledgers())("on %s", (_, newState) => {
     await bot.slack.waitFor(() => /rerun in progress.*Running now/s.test(bot.slack.textOf(bot.slack.home())));
     await bot.settle();
     const well = await screens.homeAfter(() => bot.slack.click(home, "Refresh"));
-    expect(bot.slack.textOf(well)).toMatch(/^✅ 1 pipeline, no trouble.*users 2019-12-01: 24 rows\n🟩/s);
+    expect(bot.slack.textOf(well)).toMatch(/^✅ 1 pipeline, no open trouble.*users 2019-12-01: 24 rows\n🟩/s);
     expect(bot.slack.textOf(await screens.open(well, "Open"))).toContain("users 2019-12-01: 1 succeeded");
   });
 

@@ -83,6 +83,6 @@ test("in a browser, an alert is acknowledged, read, rerun and closed, and a gap 
   await closeDialog();
 
   await tab.getByText("🟩🟩🟩").waitFor();
-  expect(await tab.innerText()).toContain("1 pipeline, no trouble");
+  expect(await tab.innerText()).toContain("1 pipeline, no open trouble");
   expect(home.list("lake/events")).toHaveLength(3);
 });

@@ -1,0 +1,92 @@
+import type { Moment } from "../ledger/context.js";
+import { DAY, type Instant } from "../model/clock.js";
+import { groupBy } from "../model/group-by.js";
+import type { WindowRecord } from "../model/records.js";
+import { isTimed, type TimedSchedule } from "../model/schedule.js";
+import { GAP_STATUSES, type Gap, gapsAmong } from "../model/views/gap.js";
+import type { WindowSummary } from "../model/views/window.js";
+import type { Period, Window } from "../model/window.js";
+import { windowLabel } from "../windows/label.js";
+import { dueWindows, lastDueWindows, nextDueAt } from "../windows/schedule.js";
+import type { KnownPipeline } from "./pipelines.js";
+import { summarise } from "./select-windows.js";
+
+export const GAP_DAYS = 7;
+
+/** Windows in a row that have no record. There may be thousands, so only the ends are worked out. */
+interface Stretch {
+  readonly count: number;
+  readonly first: Window;
+  readonly last: Window;
+}
+
+function stretchIn(schedule: TimedSchedule, { start, end }: Period): Stretch[] {
+  const { delay, start: origin = -Infinity } = schedule;
+  // A window that a record covers in part is not missing.
+  const from = start <= origin ? origin : (nextDueAt(schedule, start + delay - 1) ?? Infinity) - delay;
+  if (from >= end) return [];
+  const { windows, skipped } = dueWindows({ ...schedule, catchUp: 1 }, from, end + delay);
+  return windows.map((last) => ({ count: 1 + (skipped?.count ?? 0), first: skipped?.first ?? last, last }));
+}
+
+async function neverRun({ store, now }: Moment, pipeline: KnownPipeline, since: Instant): Promise<Stretch[]> {
+  const { name, engine, schedule, paused, knownSince } = pipeline;
+  if (!isTimed(schedule) || (engine === "adf" && paused)) return [];
+  const endBefore = (at: Instant): Instant | undefined => lastDueWindows(schedule, at + schedule.delay, 1)[0]?.end;
+  const expectedFrom = engine === "native" && schedule.start !== undefined ? since : (knownSince ?? now);
+  const start = endBefore(Math.max(since, expectedFrom)) ?? schedule.start;
+  const end = endBefore(now - schedule.delay);
+  if (start === undefined || end === undefined || end <= start) return [];
+  const holes = await store.board.holesIn(name, { start, end });
+  // A trigger is often dated long before it was first started.
+  if (engine === "adf" && holes[0]?.start === start && !(await store.windows.latest(name, 1, { before: start + 1 }))[0])
+    holes.shift();
+  return holes.flatMap((hole) => stretchIn(schedule, hole));
+}
+
+/** Up to where windows that never ran have been made good by a later one, so that nothing could be backfilled. */
+async function coveredUpTo({ store }: Moment, { name, takesWindow }: KnownPipeline): Promise<Instant> {
+  const [good] = await store.windows.latest(name, 1, { status: "succeeded" });
+  if (!good || !takesWindow) return good?.address ?? -Infinity;
+  const copies = (await store.steps.of(good.id)).filter(({ role }) => role === "copy");
+  const coversAll = copies.length > 0 && copies.every(({ mode }) => mode === "snapshot" || mode === "incremental");
+  return coversAll ? good.address : -Infinity;
+}
+
+async function gapsOf(
+  moment: Moment,
+  pipeline: KnownPipeline,
+  known: readonly WindowSummary[],
+  since: Instant,
+): Promise<Gap[]> {
+  const { name, timezone } = pipeline;
+  const stretches = await neverRun(moment, pipeline, since);
+  const isCounted = ({ id, address }: WindowSummary): boolean =>
+    id === undefined && stretches.some(({ first, last }) => first.address <= address && address <= last.address);
+  const single = known.filter((window) => window.status === "missing" && !isCounted(window));
+  const all = [...stretches, ...single.map((window) => ({ count: 1, first: window, last: window }))];
+  const covered = all.length > 0 ? await coveredUpTo(moment, pipeline) : -Infinity;
+  const missing = all.filter(({ last }) => last.address > covered).sort((a, b) => a.first.address - b.first.address);
+  const others = gapsAmong(known.filter(({ status }) => status !== "missing"));
+  const [first, last] = [missing[0]?.first, missing.at(-1)?.last];
+  if (!first || !last) return others;
+  const windows = [...new Set([first, last])].map((window): WindowSummary => {
+    const label = windowLabel(window, timezone);
+    return { ...window, pipeline: name, label, status: "missing", rows: null, counts: null };
+  });
+  return [...others, { status: "missing", count: missing.reduce((sum, { count }) => sum + count, 0), windows }];
+}
+
+/** Gives a lookup of each pipeline's gaps in the last days and in its `latest` windows, however old those are. */
+export async function recentGaps(
+  moment: Moment,
+): Promise<(pipeline: KnownPipeline, latest: readonly WindowSummary[], told: ReadonlySet<unknown>) => Promise<Gap[]>> {
+  const since = moment.now - GAP_DAYS * DAY;
+  const records = groupBy(await moment.store.board.endedSince(since, GAP_STATUSES), ({ pipeline }) => pipeline);
+  return (pipeline, latest, told) => {
+    const own: readonly WindowRecord[] = records.get(pipeline.name) ?? [];
+    const older = latest.filter(({ id }) => !own.some((record) => record.id === id));
+    const known = [...own.map((record) => summarise(pipeline, record)), ...older].filter(({ id }) => !told.has(id));
+    return gapsOf(moment, pipeline, known, since);
+  };
+}
