@@ -6,6 +6,24 @@ import { findingsOf, isOutage } from "./incident-state.js";
 import { type Repair, rerunRepair, windowRepair } from "./repair.js";
 import type { Voice } from "./voice.js";
 
+const MAX_RESUMES = 3;
+
+/** One for each stopped trigger. The alert's own text has the command. */
+function resumeButtons(view: IncidentView, { text }: Voice): Button[] {
+  const names = findingsOf(view).flatMap(({ state, problem }) =>
+    state === "open" && problem.code === "adf-trigger-stopped" ? problem.params.pipelines.slice(0, 1) : [],
+  );
+  return [...new Set(names)]
+    .slice(0, MAX_RESUMES)
+    .map((name, index) =>
+      commandButton(
+        text.incident.buttons.resume(name),
+        { words: ["resume", name] },
+        index === 0 ? "primary" : undefined,
+      ),
+    );
+}
+
 export function incidentRepair(view: IncidentView, voice: Voice): Repair {
   const { incident, name, troubles, windows, failedRange, seen, rollout } = view;
   if (isOutage(view)) {
@@ -16,7 +34,7 @@ export function incidentRepair(view: IncidentView, voice: Voice): Repair {
   }
   if (windows > 1 && failedRange) return rerunRepair(name, failedRange, seen, voice);
   const latest = troubles.find(({ window }) => window)?.window;
-  return latest ? windowRepair(latest, voice) : { buttons: [] };
+  return latest ? windowRepair(latest, voice) : { buttons: resumeButtons(view, voice) };
 }
 
 export function acknowledgeButtons({ incident }: IncidentView, { text }: Voice): Button[] {

@@ -1,4 +1,4 @@
-import type { Finding } from "../src/model/finding.js";
+import { type Finding, isDelay } from "../src/model/finding.js";
 import type { Rollout } from "../src/model/rollout.js";
 import { isActive } from "../src/model/status.js";
 import type { IncidentView, Trouble } from "../src/model/views/incident.js";
@@ -15,6 +15,11 @@ export const isOutage = ({ pipelines }: IncidentView): boolean => pipelines.leng
 
 export const findingsOf = ({ troubles }: IncidentView): Finding[] => troubles.flatMap(({ findings }) => findings);
 
+/** An outage in which nothing has failed: its pipelines are late or slow. */
+export const isHoldUp = (view: IncidentView): boolean => isOutage(view) && findingsOf(view).every(isDelay);
+
+export const outageIcon = (view: IncidentView): string => (isHoldUp(view) ? WARNING : ICONS.failed);
+
 /** A run that may be under way unseen. It outranks an earlier failure, whose advice is to start another. */
 function uncertainRun({ troubles }: IncidentView): Finding | undefined {
   return troubles
@@ -25,10 +30,7 @@ function uncertainRun({ troubles }: IncidentView): Finding | undefined {
 /** A window that is late or slow is running too, but for the first time. */
 function isTakenUp({ window, findings }: Trouble): boolean {
   if (!window || !isActive(window.status) || window.steps.some(({ state }) => state === "failed")) return false;
-  return (
-    findings.some(isFailure) ||
-    (window.actor !== null && findings.some(({ kind }) => kind !== "late" && kind !== "slow"))
-  );
+  return findings.some(isFailure) || (window.actor !== null && findings.some((finding) => !isDelay(finding)));
 }
 
 export function isRerunning({ troubles, windows, active, rollout }: IncidentView): boolean {
@@ -38,6 +40,7 @@ export function isRerunning({ troubles, windows, active, rollout }: IncidentView
 /** The pipeline and its windows, the factory, or the outage. */
 export function incidentSubject(view: IncidentView, { text }: Voice): string {
   const { incident, name, range, pipelines } = view;
+  if (isHoldUp(view)) return text.incident.delayed(incident.blame, pipelines.length);
   if (isOutage(view)) return text.incident.outage(incident.blame, pipelines.length);
   return range ? `${name} ${range}` : name;
 }
@@ -74,7 +77,7 @@ function whatHappened(view: IncidentView, voice: Voice): string {
 export function incidentHeadline(view: IncidentView, voice: Voice): string {
   const subject = incidentSubject(view, voice);
   if (isRerunning(view)) return `${ICONS.running} ${subject}: ${voice.text.incident.rerunning}`;
-  if (isOutage(view)) return `${ICONS.failed} ${subject}`;
+  if (isOutage(view)) return `${outageIcon(view)} ${subject}`;
   return `${findingsOf(view).some(isFailure) ? ICONS.failed : WARNING} ${subject}: ${whatHappened(view, voice)}`;
 }
 
@@ -83,6 +86,7 @@ export function nextStep(view: IncidentView, voice: Voice): string {
 }
 
 export function mainFix(view: IncidentView, voice: Voice): string {
+  if (isHoldUp(view)) return voice.text.incident.checkDelay(view.incident.blame !== null);
   const findings = findingsOf(view);
   const first = uncertainRun(view) ?? findings.find(isFailure) ?? findings[0];
   return first ? voice.explain(first.problem).fix : "";

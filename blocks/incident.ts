@@ -4,16 +4,18 @@ import type { IncidentView, Trouble } from "../src/model/views/incident.js";
 import { causeLines, causeOf } from "./causes.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { trendChart } from "./flags.js";
-import { actions, duration, ICONS, note, someOf } from "./format.js";
+import { actions, duration, note, someOf } from "./format.js";
 import { acknowledgeButtons, incidentButtons, incidentRepair } from "./incident-buttons.js";
 import {
   acknowledgedLine,
   findingsOf,
   incidentHeadline,
   incidentSubject,
+  isHoldUp,
   isOutage,
   mainFix,
   nextStep,
+  outageIcon,
   stateLines,
 } from "./incident-state.js";
 import type { Voice } from "./voice.js";
@@ -57,7 +59,14 @@ function outageDetail(view: IncidentView, saidFix: string, voice: Voice): Part[]
   const causes = findingsOf(view).map(({ problem }) => ({ step: null, problem }));
   const names = view.pipelines.filter(({ inTrouble }) => inTrouble).map(({ name }) => name);
   const affected = [voice.text.incident.affected(someOf(names, PIPELINES_NAMED, voice))];
-  return [{ kind: "list", items: [...causeLines(causes, { saidFix }, voice).slice(0, 2), affected] }];
+  // The advice for one late window does not fit many, and each slow run has figures of its own.
+  const kinds = new Map(causes.map(({ problem }) => [problem.code, problem]));
+  const lines = isHoldUp(view)
+    ? [...kinds.values()].map((problem) => [
+        problem.code === "run-slow" ? voice.text.incident.slowRuns : voice.explain(problem).cause,
+      ])
+    : causeLines(causes, { saidFix }, voice);
+  return [{ kind: "list", items: [...lines.slice(0, 2), affected] }];
 }
 
 function mentions(owners: readonly string[]): Line[] {
@@ -83,7 +92,7 @@ export function presentIncident(view: IncidentView, voice: Voice, followUp = fal
 export function presentSpread(view: IncidentView, { pipelines, owners }: Spread, voice: Voice): Doc {
   const { incident } = voice.text;
   // Only the top message is kept up to date, so this one says nothing that will pass.
-  const summary = `${ICONS.failed} ${incidentSubject(view, voice)}`;
+  const summary = `${outageIcon(view)} ${incidentSubject(view, voice)}`;
   const affected = incident.affected(someOf(pipelines, 2 * PIPELINES_NAMED, voice));
   return {
     summary,

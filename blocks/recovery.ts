@@ -1,3 +1,4 @@
+import { ROWCALL } from "../src/model/request.js";
 import type { IncidentView } from "../src/model/views/incident.js";
 import type { Doc, Line } from "./doc.js";
 import { actor, duration, ICONS, note } from "./format.js";
@@ -18,6 +19,7 @@ function rowsLines({ outcome }: IncidentView, { text }: Voice): Line[] {
 
 function byHandLines({ incident, windows, repaired }: IncidentView, { text }: Voice): Line[] {
   const { resolvedBy, note: written } = incident;
+  if (resolvedBy === ROWCALL) return windows > repaired ? [[text.incident.withoutGoodData(windows - repaired)]] : [];
   const data = windows > repaired ? text.incident.withoutGoodData(windows - repaired) : text.incident.leftAsItWas;
   const who: Line[] = resolvedBy ? [[text.incident.resolvedBy, actor(resolvedBy), written ? `: ${written}` : ""]] : [];
   return [[data], ...who];
@@ -31,7 +33,8 @@ export function presentRecovery(view: IncidentView, voice: Voice, reply = false)
   const setAside = view.troubles.some(({ window }) => window?.volume?.marked)
     ? text.checks.wasExpected
     : text.incident.setAside;
-  const byHand = incident.resolvedBy === null ? setAside : text.incident.resolvedByHand;
+  const resolved = incident.resolvedBy === ROWCALL ? text.incident.removed : text.incident.resolvedByHand;
+  const byHand = incident.resolvedBy === null ? setAside : resolved;
   const subject = incidentSubject(view, voice);
   const summary = recovered
     ? `${ICONS.succeeded} ${subject}: ${text.incident.recovered}`

@@ -3,6 +3,7 @@ import { Pacer } from "../commands/pacer.js";
 import type { Engines } from "../commands/requests.js";
 import type { Work } from "../model/engine.js";
 import { DigestSchedule, digestCron } from "../review/digest.js";
+import { Removals } from "../review/removals.js";
 import { Review } from "../review/review.js";
 import { Sweep } from "../review/sweep.js";
 import { Escalator } from "../slack/outbox/escalator.js";
@@ -28,6 +29,7 @@ export class Service {
   readonly loops: readonly Loop[];
   private readonly engineLoops: readonly Loop[];
   private readonly review: Review;
+  private readonly removals: Removals;
   private readonly pacer: Pacer;
   private readonly escalator: Escalator;
   private readonly sweep: Sweep;
@@ -42,6 +44,7 @@ export class Service {
     const { clock, log } = app;
     const { sender, requestId, onChange } = options;
     this.review = new Review(app);
+    this.removals = new Removals(app);
     this.pacer = new Pacer(app, engines, requestId);
     this.escalator = new Escalator(app);
     const pacing = new Loop("pacing", async () => (await this.pacer.tick(clock.now())) && this.wake(), log);
@@ -60,6 +63,7 @@ export class Service {
     const reviewing = new Loop(
       "review",
       async () => {
+        if (requestId === undefined) await this.removals.tick(clock.now());
         const busy = await this.review.tick(clock.now());
         if (busy) sending?.wake();
         if (busy && !this.review.isBehind) await delay(GATHER_MS);
@@ -95,6 +99,7 @@ export class Service {
 
   /** Instead of `start`: does everything that is due at the clock's present time, and resolves when that is over. */
   async settle(): Promise<void> {
+    if (this.options.requestId === undefined) await this.removals.tick(this.app.clock.now());
     for (let woken = true; woken; ) {
       woken = false;
       const work: Work = {

@@ -10,7 +10,7 @@ import { incidentNumbered, requireOpen } from "./incident-target.js";
 import { refOf } from "./orders.js";
 import { refuseSecondRollout } from "./rollout.js";
 
-/** The failed windows of an incident. The pipeline tried longest ago comes first, so one bad one cannot hold up the rest twice. */
+/** The failed and missing windows of an incident. The pipeline tried longest ago comes first, so one bad one cannot hold up the rest twice. */
 export async function incidentOrders({ positional, options }: Arguments, turn: Turn): Promise<Order[]> {
   const { store, voice } = turn;
   const [word = "", ...others] = options.get("incident") ?? [];
@@ -21,7 +21,9 @@ export async function incidentOrders({ positional, options }: Arguments, turn: T
 
   const outstanding = new Set((await store.incidents.outstanding(incidentId)).map(({ windowId }) => windowId));
   const named = await store.incidents.windowsOf(incidentId);
-  const toRepair = named.filter(({ id, status }) => outstanding.has(id) && needsRepair(status));
+  const toRepair = named.filter(
+    ({ id, status }) => outstanding.has(id) && (needsRepair(status) || status === "missing"),
+  );
   const failed = groupBy(toRepair, ({ pipeline }) => pipeline);
   const lastTried = (windows: readonly NamedWindow[]): number =>
     windows.reduce((latest, { runId }) => Math.max(latest, runId ?? 0), 0);

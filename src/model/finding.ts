@@ -70,7 +70,7 @@ export interface Incident {
   /** When to tell of the pipelines that have joined an outage. */
   readonly gatherAt: Instant | null;
   readonly acknowledgedBy: string | null;
-  /** Set when someone gave up on some or all of its trouble. */
+  /** Set when someone gave up on some or all of its trouble. Rowcall does when all of it is no longer watched. */
   readonly resolvedBy: string | null;
   readonly note: string | null;
   readonly reminders: number;
@@ -84,7 +84,9 @@ export interface Incident {
 export const isAboutVolume = ({ kind }: Pick<Finding, "kind">): boolean =>
   kind === "volume" || kind === "missing-value";
 
+export const isDelay = ({ kind }: Pick<Finding, "kind">): boolean => kind === "late" || kind === "slow";
+
 /** A doubt that a person can settle by saying that it was expected. */
 export function isDismissible(finding: Pick<Finding, "kind">): boolean {
-  return isAboutVolume(finding) || ["late-data", "schema", "skipped", "late", "slow"].includes(finding.kind);
+  return isAboutVolume(finding) || isDelay(finding) || ["late-data", "schema", "skipped"].includes(finding.kind);
 }

@@ -1,3 +1,4 @@
+import { isDelay } from "../model/finding.js";
 import { problem } from "../model/problem.js";
 import { isActive } from "../model/status.js";
 import type { WindowCheck } from "./check.js";
@@ -8,7 +9,7 @@ export const arrival: WindowCheck = {
   async judge(_moment, { window, standing }) {
     if (window.status === "missing") return undefined;
     if (!isActive(window.status)) return [];
-    const overdue = standing.filter(({ kind }) => kind === "late" || kind === "slow");
+    const overdue = standing.filter(isDelay);
     return overdue.map((finding) =>
       finding.problem.code === "window-missing"
         ? { ...finding, problem: problem("window-late", finding.problem.params, "unknown") }

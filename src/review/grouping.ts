@@ -5,7 +5,7 @@ import { channelOfFinding, notifyOf } from "./routing.js";
 import type { SharedCause } from "./shared-cause.js";
 
 /** After this long without it, the same cause is a new outage and alerts afresh. */
-const OUTAGE_GAP = 2 * HOUR;
+export const OUTAGE_GAP = 2 * HOUR;
 
 export function isOutage({ key }: Incident): boolean {
   return key.startsWith("outage:");
@@ -22,14 +22,18 @@ async function changed({ store }: Moment, incident: Incident, changes: Partial<I
 }
 
 /** Where the pipeline already suffers this cause, else an outage, else another's recent incident, which becomes one. */
-async function incidentWith(moment: Moment, { key }: SharedCause, pipeline: string): Promise<Incident | undefined> {
+async function incidentWith(
+  moment: Moment,
+  { key, isRare }: SharedCause,
+  pipeline: string,
+): Promise<Incident | undefined> {
   const { store, now } = moment;
   const known = (await store.incidents.about("pipeline", pipeline)).find(({ cause }) => cause === key);
   if (known) return changed(moment, known, { troubleAt: now });
   const related = await store.incidents.causedBy(key, now - OUTAGE_GAP);
   const isHost = (each: Incident): boolean =>
     each.openedAt >= now - OUTAGE_GAP && !each.key.startsWith(`pipeline:${pipeline}\n`);
-  const host = related.find(isOutage) ?? related.find(isHost);
+  const host = related.find(isOutage) ?? (isRare ? undefined : related.find(isHost));
   return host && changed(moment, host, { key: `outage:${host.id}`, troubleAt: now });
 }
 

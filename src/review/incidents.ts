@@ -1,17 +1,31 @@
 import type { Moment } from "../ledger/context.js";
-import { type Finding, IMPORTED, type Incident } from "../model/finding.js";
+import { type Finding, IMPORTED, type Incident, isDelay } from "../model/finding.js";
+import { groupBy } from "../model/group-by.js";
 import { muteOver } from "../model/mute.js";
 import type { StepRecord } from "../model/records.js";
 import { answerKey, incidentKey } from "../model/subject.js";
-import { isOutage, joinIncident, openIncident } from "./grouping.js";
+import { isOutage, joinIncident, OUTAGE_GAP, openIncident } from "./grouping.js";
 import { noteInOutage } from "./outage-news.js";
-import { type SharedCause, sharedCause } from "./shared-cause.js";
+import { type SharedCause, sharedCause, sharedDelay } from "./shared-cause.js";
 import { deservesReply, isAskedFor, reply } from "./thread.js";
 
+/** By factory, how many pipelines have lately fallen behind. */
+async function countDelayed({ store, now }: Moment): Promise<Map<string | null, number>> {
+  const delays = (await store.findings.severe()).filter((each) => isDelay(each) && now - each.openedAt <= OUTAGE_GAP);
+  const byFactory = [...groupBy(delays, ({ factory }) => factory)];
+  return new Map(byFactory.map(([factory, own]) => [factory, new Set(own.map(({ pipeline }) => pipeline)).size]));
+}
+
 /** Reads a window's failed steps once, however many of them there are. */
-function causeFinder({ store }: Moment): (finding: Finding) => Promise<SharedCause | undefined> {
+function causeFinder(moment: Moment): (finding: Finding) => Promise<SharedCause | undefined> {
+  const { store } = moment;
+  let delayed: Map<string | null, number> | undefined;
   const failed = new Map<number, Map<string | null, StepRecord>>();
   return async ({ kind, windowId, step, problem, factory }) => {
+    if (isDelay({ kind })) {
+      delayed ??= await countDelayed(moment);
+      return sharedDelay(factory, delayed.get(factory) ?? 0);
+    }
     if (kind !== "failure" || windowId === null) return undefined;
     if (!failed.has(windowId))
       failed.set(windowId, new Map((await store.steps.of(windowId, ["failed"])).map((each) => [each.name, each])));
@@ -27,6 +41,8 @@ async function tell(moment: Moment, incident: Incident, finding: Finding): Promi
     await noteInOutage(moment, incident, finding);
     if (!(await isAskedFor(moment, finding))) return;
   }
+  // A late window that has begun at last is no news among dozens.
+  if (isOutage(incident) && isDelay(finding)) return;
   if (await deservesReply(moment, incident, finding))
     await reply(moment, incident, finding.wave, { kind: "more-trouble", incidentId, wave: finding.wave });
 }

@@ -4,7 +4,7 @@ import { type Mute, muteOver } from "../model/mute.js";
 import { incidentKey } from "../model/subject.js";
 import { isOutage } from "./grouping.js";
 import { noteInOutage } from "./outage-news.js";
-import { channelFor } from "./routing.js";
+import { channelFor, notifyOf } from "./routing.js";
 import { reply } from "./thread.js";
 
 const alertsIn = (findings: readonly Finding[]): number =>
@@ -37,7 +37,7 @@ async function summarise(moment: Moment, mutes: readonly Mute[], channel: string
 
 /** Trouble that opened no incident is reviewed again, and so alerts. An open incident speaks up in its thread. */
 async function alertAgain(moment: Moment, findings: readonly Finding[]): Promise<void> {
-  const { store, now } = moment;
+  const { config, store, now } = moment;
   for (const finding of findings) {
     const incident = finding.incidentId === null ? undefined : await store.incidents.get(finding.incidentId);
     if (!incident) await store.findings.change(finding.id, {});
@@ -48,6 +48,10 @@ async function alertAgain(moment: Moment, findings: readonly Finding[]): Promise
     if (incident?.closedAt !== null) continue;
     await store.outbox.revise(incidentKey(incidentId));
     await reply(moment, incident, `unmuted:${now}`, { kind: "reminder", incidentId, at: now });
+    // That was a reminder, so the next is a full turn away.
+    const [opener = {}] = await store.findings.ofIncident(incidentId);
+    const remindAt = now + notifyOf(config, opener).remind.every;
+    if (incident.remindAt !== null) await store.incidents.update(incidentId, { remindAt });
   }
 }
 

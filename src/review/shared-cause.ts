@@ -4,6 +4,15 @@ import type { Problem } from "../model/problem.js";
 export interface SharedCause {
   readonly key: string;
   readonly blame: string | null;
+  /** Too few have it yet to be more than chance, so it joins no other pipeline's incident. */
+  readonly isRare?: boolean;
+}
+
+/** Pipelines that are late or slow at about the same time, in one factory or on the native engine. */
+const DELAYED_TOGETHER = 3;
+
+export function sharedDelay(factory: string | null, pipelines: number): SharedCause {
+  return { key: JSON.stringify([factory, "delay"]), blame: factory, isRare: pipelines < DELAYED_TOGETHER };
 }
 
 /** What differs between two reports of the same fault: request ids and times. */

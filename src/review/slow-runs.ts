@@ -1,8 +1,9 @@
 import { slowness } from "../checks/duration.js";
 import type { Moment } from "../ledger/context.js";
 import { MINUTE } from "../model/clock.js";
+import { isDelay } from "../model/finding.js";
 import { problem } from "../model/problem.js";
-import { pipelineNamed } from "../views/pipelines.js";
+import { knownPipelines } from "../views/pipelines.js";
 import { isChecked } from "./urgency.js";
 
 /** No run is slow before this, so younger ones are not even read. */
@@ -16,10 +17,13 @@ export async function checkRunning(moment: Moment): Promise<void> {
   if (underway.length === 0) return;
   const alerts = await store.findings.severe();
   const blind = new Set(alerts.filter(({ kind }) => kind === "blind").map(({ factory }) => factory));
-  const told = new Set(alerts.filter(({ kind }) => kind === "slow" || kind === "late").map(({ windowId }) => windowId));
+  const told = new Set(alerts.filter(isDelay).map(({ windowId }) => windowId));
+  const known = new Map((await knownPipelines(moment)).map((each) => [each.name, each]));
 
   for (const { windowId, runId, pipeline, startedAt } of underway.filter((run) => !told.has(run.windowId))) {
-    const { factory, settings } = await pipelineNamed(moment, pipeline);
+    const { factory = null, settings } = known.get(pipeline) ?? {};
+    // Nothing follows the runs of a pipeline that has been removed, so they never seem to end.
+    if (!settings) continue;
     const past = await store.timings.ofWholeRuns(pipeline, RECENT_RUNS);
     const slow = slowness(now - startedAt, past, settings.checks.sensitivity);
     if (!slow || (factory !== null && blind.has(factory))) continue;

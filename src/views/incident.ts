@@ -81,7 +81,7 @@ export async function describeIncident(
   const ids = new Set(findings.map(({ windowId }) => windowId));
   const windows = named.filter(({ id }) => ids.has(id));
   const { timezone } = first.pipeline === null ? config : await pipelineNamed(moment, first.pipeline);
-  const failed = windows.filter(({ status }) => needsRepair(status));
+  const failed = windows.filter(({ status }) => needsRepair(status) || (isOutage && status === "missing"));
   const unsettled = new Set(outstanding.map(({ windowId }) => windowId));
   return {
     incident,

@@ -69,3 +69,22 @@ test("a stopped trigger is not also a missing window", async () => {
   for (let n = 0; n < 6; n++) await bot.settleAfter(30 * MINUTE);
   expect(bot.alerts()).toEqual([expect.stringContaining("left stopped")]);
 });
+
+test("a stopped trigger's alert has a button that starts it", async () => {
+  const bot = await watchDaily({ rows: 1000 });
+  bot.factory.stopTrigger("Daily");
+  for (let n = 0; n < 2; n++) await bot.settleAfter(20 * MINUTE);
+  const alert = bot.slack.messages().at(-1);
+  await bot.click(alert, "Resume DailyUsers");
+  await bot.pass();
+  expect(bot.slack.textOf(bot.slack.latest(alert))).toContain("recovered");
+});
+
+test.each([
+  [{ filesSkipped: 3 }, "adf-files-skipped"],
+  [{ dataConsistencyVerification: { VerificationResult: "Verified", InconsistentData: "Found" } }, "adf-inconsistent"],
+])("a copy that succeeds with %j does not pass in silence", async (output, code) => {
+  const bot = await watchDaily({ rows: null, output });
+  await bot.settleAfter(HOUR + 10 * MINUTE);
+  expect(await findingsOf(bot, "DailyUsers last")).toMatchObject([{ kind: "warning", code }]);
+});

@@ -62,3 +62,15 @@ test("catching up after downtime does not break a mute", async () => {
   expect(await bot.windows("users 2019-12-08")).toMatchObject([{ status: "failed" }]);
   expect(bot.posts()).toEqual([]);
 });
+
+test("a mute that ends just as a reminder falls due gives one reminder, and the next a full turn later", async () => {
+  const bot = await failingUsers();
+  await bot.settle();
+  const [alert] = bot.slack.messages();
+  await bot.ask("mute users 1h");
+  await bot.settleAfter(HOUR);
+  await bot.settleAfter(HOUR - MINUTE);
+  expect(repliesTo(bot, alert)).toHaveLength(1);
+  await bot.settleAfter(MINUTE);
+  expect(repliesTo(bot, alert)).toHaveLength(2);
+});

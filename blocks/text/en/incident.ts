@@ -34,6 +34,11 @@ export const incident = {
     blame === null
       ? `Outage: ${number(pipelines)} pipelines with the same error`
       : `Outage of ${blame}, ${number(pipelines)} pipelines`,
+  delayed: (factory: string | null, pipelines: number): string =>
+    `${number(pipelines)} pipelines delayed${factory === null ? "" : ` in ${factory}`}`,
+  checkDelay: (inFactory: boolean): string =>
+    `${inFactory ? "Check the factory's triggers and runtimes" : "Check whether Rowcall was down or a source is slow"}. This closes when they arrive.`,
+  slowRuns: "Runs are taking much longer than usual.",
   affected: (names: string): string => `Affected: ${names}`,
   stillOpen: (duration: string): string => `still open after ${duration}`,
   pleaseAcknowledge: "Nobody has acknowledged it. Please do, if you are on it.",
@@ -49,6 +54,7 @@ export const incident = {
     `Rerun all stopped: a whole batch failed again, so ${plural(untried, "pipeline")} went untried.`,
   partlyResolvedBy: "Partly resolved by hand by ",
   resolvedByHand: "resolved by hand",
+  removed: "closed, no longer watched",
   setAside: "closed, with its trouble set aside",
   resolvedBy: "Resolved by ",
   withoutGoodData: (windows: number): string => `${plural(windows, "window")} left without good data.`,
@@ -56,6 +62,7 @@ export const incident = {
   number: (id: number): string => `incident ${id}`,
   buttons: {
     rerunAll: "Rerun all",
+    resume: (pipeline: string): string => `Resume ${pipeline}`,
     acknowledge: "Acknowledge",
     mute: "Mute",
     unmute: "Unmute",

@@ -34,6 +34,10 @@ export const incident: typeof en = {
     blame === null
       ? `同じエラーによる障害（${number(pipelines)} パイプライン）`
       : `${blame} の障害（${number(pipelines)} パイプライン）`,
+  delayed: (factory, pipelines) => `${factory === null ? "" : `${factory} で `}${number(pipelines)} パイプラインが遅延`,
+  checkDelay: (inFactory) =>
+    `${inFactory ? "ファクトリのトリガーとランタイム" : "Rowcall の停止やコピー元の遅れがないか"}を確認してください。完了するとこの通知は閉じます。`,
+  slowRuns: "実行に通常よりかなり時間がかかっています。",
   affected: (names) => `影響: ${names}`,
   stillOpen: (duration) => `発生から ${duration}、未解決です`,
   pleaseAcknowledge: "まだ誰も対応していません。担当する方は「対応する」を押してください。",
@@ -49,6 +53,7 @@ export const incident: typeof en = {
     `一括再実行を中止しました。失敗が続いたため、残り ${number(untried)} 件は実行していません。`,
   partlyResolvedBy: "一部を手動でクローズ: ",
   resolvedByHand: "手動でクローズしました",
+  removed: "監視対象から外れたためクローズしました",
   setAside: "対応不要としてクローズしました",
   resolvedBy: "クローズした人: ",
   withoutGoodData: (windows) => `${number(windows)} ウィンドウのデータは復旧していません。`,
@@ -56,6 +61,7 @@ export const incident: typeof en = {
   number: (id) => `インシデント ${id}`,
   buttons: {
     rerunAll: "すべて再実行",
+    resume: (pipeline) => `${pipeline} を再開`,
     acknowledge: "対応する",
     mute: "ミュート",
     unmute: "ミュート解除",

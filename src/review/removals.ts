@@ -1,0 +1,84 @@
+import type { Config } from "../config/config.js";
+import type { Context, Moment } from "../ledger/context.js";
+import { ALL_CHANNELS } from "../ledger/outbox.js";
+import { type Instant, SECOND } from "../model/clock.js";
+import type { Finding } from "../model/finding.js";
+import { ROWCALL } from "../model/request.js";
+
+/** Work that was under way when its pipeline was removed can still fail afterwards. */
+const EVERY = 30 * SECOND;
+const MARK = "configured";
+
+/** The names in the file that a server loaded last. A replica that has yet to load it must not undo what it added. */
+interface Configured {
+  readonly native: readonly string[];
+  readonly entries: readonly string[];
+  readonly factories: readonly string[];
+}
+
+async function removalTest({ store }: Moment): Promise<(finding: Finding) => boolean> {
+  const configured = (await store.marks.get<Configured>(MARK)) as Configured;
+  const [native, entries, factories] = [configured.native, configured.entries, configured.factories].map(
+    (names) => new Set<string | null>(names),
+  ) as [Set<string | null>, Set<string | null>, Set<string | null>];
+  const records = new Map((await store.pipelines.all()).map((record) => [record.name, record]));
+  return ({ pipeline, factory }) => {
+    if (pipeline === null) return !factories.has(factory);
+    const record = records.get(pipeline);
+    // One that is on its way to a factory has an entry, and is native in the ledger.
+    return record?.engine === "adf" ? !native.has(pipeline) && !factories.has(record.factory) : !entries.has(pipeline);
+  };
+}
+
+async function closeRemoved(moment: Moment): Promise<void> {
+  const { store, now } = moment;
+  const [incidents, alerts] = [await store.incidents.open(), await store.findings.severe()];
+  if (incidents.length + alerts.length === 0) return;
+  const isRemoved = await removalTest(moment);
+  const removed = alerts.filter(isRemoved);
+  for (const { id } of incidents) {
+    const outstanding = await store.incidents.outstanding(id);
+    const theirs = outstanding.filter(isRemoved);
+    if (theirs.length > 0 && theirs.length === outstanding.length)
+      await store.incidents.update(id, { resolvedBy: ROWCALL, note: null, escalateAt: null });
+    for (const finding of theirs) removed.push(finding);
+  }
+  // A dismissed finding stays silent while its cause lasts, but a factory that comes back still blind must alert.
+  for (const { id, windowId } of new Map(removed.map((finding) => [finding.id, finding])).values())
+    await store.findings.change(id, { state: windowId === null ? "resolved" : "dismissed", closedAt: now });
+}
+
+/** Only a post that gets through clears a channel's trouble, and none is sent to one that has left the file. */
+async function forgetChannels({ config, store }: Moment): Promise<void> {
+  const pipelines = [config.settingsOf("*"), ...config.entries.values()];
+  const inUse = new Set([
+    ALL_CHANNELS,
+    ...(config.slack?.routes ?? []).map(({ channel }) => channel),
+    ...pipelines.flatMap(({ notify }) => [notify.channel, notify.failures]),
+    config.digest?.channel,
+  ]);
+  for (const [channel, { code }] of Object.entries(await store.outbox.troubles()))
+    if (code === "slack-channel-refused" && !inUse.has(channel)) await store.outbox.setTrouble(channel, undefined);
+}
+
+/** Closes the trouble of pipelines and factories that have left the configuration, since nothing else ever would. */
+export class Removals {
+  private config: Config | undefined;
+  private sweptAt = -Infinity;
+
+  constructor(private readonly context: Context) {}
+
+  async tick(now: Instant): Promise<void> {
+    const { config, ledger } = this.context;
+    if (config === this.config && Math.abs(now - this.sweptAt) < EVERY) return;
+    await ledger.transaction(async (store) => {
+      if (config !== this.config) {
+        const [native, entries] = [[...config.pipelines.keys()], [...config.entries.keys()]];
+        await store.marks.set(MARK, { native, entries, factories: Object.keys(config.factories) } satisfies Configured);
+        await forgetChannels({ config, store, now });
+      }
+      await closeRemoved({ config, store, now });
+    });
+    [this.config, this.sweptAt] = [config, now];
+  }
+}
