@@ -9,6 +9,7 @@ import type { FindingDraft } from "../model/finding.js";
 import { problem, problemOf } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { buildJob, orderOf } from "./job.js";
+import { countReplicas, withShareOfCap } from "./replicas.js";
 import { settingOf } from "./setting.js";
 import { shortfall } from "./shortfall.js";
 import { definitionOf } from "./step-shape.js";
@@ -107,8 +108,9 @@ export class Recounter {
     const { job } = buildJob(await settingOf(moment, pipeline, step), orderOf(step, definition, randomUUID()));
     const limit = AbortSignal.timeout(definition.timeout ?? pipeline.timeout);
     const signal = AbortSignal.any([this.stopping.signal, limit]);
+    const shared = withShareOfCap(job, await countReplicas(moment));
     const source = await this.pool.use(
-      (worker) => worker.call("recount", job, { signal }),
+      (worker) => worker.call("recount", shared, { signal }),
       affinityOf(job.from.connection),
     );
     return shortfall(step, step.result, source);

@@ -2,8 +2,22 @@ import { randomUUID } from "node:crypto";
 import type { Moment } from "../ledger/context.js";
 import type { Store } from "../ledger/ledger.js";
 import { LEASE } from "./claim.js";
+import type { Job } from "./worker/operations.js";
 
 const PREFIX = "replica:";
+
+/** Each process keeps count of its own request units, so each replica gets its part of a source's cap. */
+export function withShareOfCap(job: Job, replicas: number): Job {
+  const { connection } = job.from;
+  if (connection.type !== "cosmos" || connection.maxRuPerSecond === undefined) return job;
+  const maxRuPerSecond = Math.max(1, Math.floor(connection.maxRuPerSecond / replicas));
+  return { ...job, from: { ...job.from, connection: { ...connection, maxRuPerSecond } } };
+}
+
+/** How many processes serve the ledger now. At least one, for a shell that works alone. */
+export async function countReplicas({ store, now }: Moment): Promise<number> {
+  return Math.max(1, await store.leases.countHeld(PREFIX, now, LEASE));
+}
 
 /** This process's place among those that serve one ledger. */
 export class Replicas {
@@ -11,12 +25,13 @@ export class Replicas {
   private renewedAt = -Infinity;
 
   /** Says that this one is alive, and gives how many are. */
-  async count({ store, now }: Moment): Promise<number> {
+  async count(moment: Moment): Promise<number> {
+    const { store, now } = moment;
     if (Math.abs(now - this.renewedAt) > LEASE / 3) {
       await store.leases.hold(PREFIX + this.token, this.token, now, LEASE);
       this.renewedAt = now;
     }
-    return Math.max(1, await store.leases.countHeld(PREFIX, now, LEASE));
+    return countReplicas(moment);
   }
 
   async leave(store: Store): Promise<void> {

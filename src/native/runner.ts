@@ -9,7 +9,7 @@ import { attempt, type Ending } from "./attempt.js";
 import { type Claim, claimSteps, LEASE } from "./claim.js";
 import { LeaseLost } from "./publish.js";
 import { recordFailure, recordLoss } from "./record.js";
-import { Replicas } from "./replicas.js";
+import { Replicas, withShareOfCap } from "./replicas.js";
 import { affinityOf, WorkerPool } from "./worker/pool.js";
 
 const STOPPING = Symbol("stopping");
@@ -31,14 +31,14 @@ export class Runner {
 
   async tick(now: Instant, work: Work): Promise<void> {
     const { config, ledger } = this.context;
-    const { claims, more } = await ledger.transaction(async (store) => {
+    const { claims, more, replicas } = await ledger.transaction(async (store) => {
       const moment = { config, store, now };
       const { requestId } = work;
       const replicas = requestId === undefined ? await this.replicas.count(moment) : 1;
       const holds = ({ leaseToken }: QueuedStep): boolean => this.active.has(leaseToken as string);
-      return claimSteps(moment, await this.supervise(moment), { requestId, replicas, holds });
+      return { replicas, ...(await claimSteps(moment, await this.supervise(moment), { requestId, replicas, holds })) };
     });
-    for (const claim of claims) this.start(claim, work);
+    for (const claim of claims) this.start({ ...claim, job: claim.job && withShareOfCap(claim.job, replicas) }, work);
     if (more) work.wake();
   }
 

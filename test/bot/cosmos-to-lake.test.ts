@@ -170,3 +170,22 @@ test("in the browser: status, one click, and the recovery, without reading the g
   expect((await copied(bad)).trimEnd().split("\n")).toHaveLength(12);
   expect(errors).toEqual([]);
 });
+
+test("beside a second replica, a copy reads in pages for half of maxRuPerSecond", async () => {
+  cosmos.load(DATABASE, "capped", userDocuments({ start: DAY_ONE, count: { JP: 1800 } }), { partitions: 1 });
+  const config = configOf({ users: dailyCopy("capped") });
+  config.connections.app.maxRuPerSecond = 1000;
+  const bot = await startBot({ config });
+  let furtherPages = 0;
+  cosmos.faults.onQuery = ({ continued }) => {
+    if (continued) furtherPages++;
+  };
+  await bot.settle();
+  expect(furtherPages).toBe(1);
+
+  furtherPages = 0;
+  await bot.app.ledger.leases.hold("replica:other", "other", bot.clock.now(), 15 * SECOND);
+  await bot.confirmed("rerun users 2019-12-01 --all");
+  expect(await bot.windows("users 2019-12-01")).toMatchObject([{ rows: 1800, steps: [{ attempts: 2 }] }]);
+  expect(furtherPages).toBe(3);
+});

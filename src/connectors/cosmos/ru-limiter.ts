@@ -13,18 +13,20 @@ export interface Timer {
 
 /** Spaces out the requests of all the copies on one connection. */
 export class RuLimiter {
-  private readonly msPerUnit: number;
   private paidUntil = Number.NEGATIVE_INFINITY;
   /** Near the dearest recent page: a cheap empty one must not let a crowd of full ones through. */
   private estimate: number;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    perSecond: number,
+    public perSecond: number,
     private readonly timer: Timer = { now: () => performance.now(), sleep },
   ) {
-    this.msPerUnit = SECOND / (perSecond * SHARE_OF_CAP);
     this.estimate = perSecond / 10;
+  }
+
+  private get msPerUnit(): number {
+    return SECOND / (this.perSecond * SHARE_OF_CAP);
   }
 
   /** Waits for a turn and pays an estimate. Call the result with the real charge. */
