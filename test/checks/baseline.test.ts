@@ -1,3 +1,4 @@
+import { inflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isAlarm } from "../../src/checks/verdict.js";
@@ -72,9 +73,12 @@ test("250 noisy values an hour raise no alert in six weeks, and their baseline s
     );
   };
   const early = alertsIn(line.run(24 * 21, counts));
-  const size = line.check.baseline().data.length;
+  // Measured before compression, which differs between Node's own zlib and a distribution's.
+  const size = () => inflateSync(Buffer.from(line.check.baseline().data, "base64")).length;
+  const earlySize = size();
   expect([...early, ...alertsIn(line.run(24 * 21, counts))]).toEqual([]);
-  expect(line.check.baseline().data.length).toBeLessThan(Math.min(1.2 * size, 200_000));
+  expect(size()).toBeLessThan(Math.min(1.2 * earlySize, 550_000));
+  expect(line.check.baseline().data.length).toBeLessThan(0.4 * size());
 });
 
 test("values that never come back are forgotten", () => {
