@@ -1,5 +1,5 @@
 # From the repository's root: docker build --file deploy/Dockerfile --tag rowcall .
-ARG NODE=20
+ARG NODE=24
 
 FROM node:${NODE}-bookworm AS build
 WORKDIR /build

@@ -90,10 +90,17 @@ resource app 'Microsoft.App/containerApps@2024-03-01' = {
           ]
           // Not /healthz: it also fails while Slack or Azure is down, which no restart mends.
           probes: [
+            // Without it, a revision whose configuration is wrong could replace one that works.
+            {
+              type: 'Startup'
+              httpGet: { path: '/metrics', port: 3000 }
+              periodSeconds: 15
+              timeoutSeconds: 10
+              failureThreshold: 10
+            }
             {
               type: 'Liveness'
               httpGet: { path: '/metrics', port: 3000 }
-              initialDelaySeconds: 30
               periodSeconds: 30
               timeoutSeconds: 10
               failureThreshold: 4
