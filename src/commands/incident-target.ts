@@ -1,12 +1,11 @@
 import type { Finding, Incident } from "../model/finding.js";
 import type { MuteTarget } from "../model/mute.js";
-import { nearest } from "../model/nearest.js";
 import { fail } from "../model/problem.js";
 import { fold } from "../model/words.js";
 import { knownPipelines } from "../views/pipelines.js";
 import type { Arguments } from "./arguments.js";
 import type { Turn } from "./command.js";
-import { MAX_NAME_WORDS } from "./target.js";
+import { refuseName, takeName } from "./names.js";
 
 /** What a command's first words name, and the words after them. */
 export type Named = { readonly rest: readonly string[] } & (
@@ -34,13 +33,8 @@ export async function readNamed({ positional, usage }: Arguments, turn: Turn): P
     ...(await knownPipelines(turn)).map(({ name }) => ({ scope: "pipeline", name }) as const),
     ...Object.keys(turn.config.factories).map((name) => ({ scope: "factory", name }) as const),
   ];
-  for (let length = Math.min(positional.length, MAX_NAME_WORDS); length > 0; length--) {
-    const text = positional.slice(0, length).join(" ");
-    const target = targets.find(({ name }) => name === text) ?? targets.find(({ name }) => fold(name) === fold(text));
-    if (target) return { target, rest: positional.slice(length) };
-  }
-  const names = targets.map(({ name }) => name);
-  return fail("pipeline-unknown", { name: first, nearest: nearest(first, names) ?? null, command: turn.voice.command });
+  const [target, after] = takeName(positional, targets, "first");
+  return target ? { target, rest: after } : refuseName(first, targets, turn);
 }
 
 /** There is at least one. */

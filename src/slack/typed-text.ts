@@ -5,6 +5,9 @@ const ENTITIES: Readonly<Record<string, string>> = { "&amp;": "&", "&lt;": "<", 
 /** Markup around all of a text, as pasting from a message leaves it. */
 const unwrap = (text: string): string => text.replace(/^([*`_~]+)(.*[^*`_~])\1$/s, "$2");
 
+/** Markup around some of its words. What is in quotes is matched only to be left alone. */
+const MARKED = /"[^"]*"|'[^']*'|(?<!\S)(\*+|`+|[_~])(?![\s*`_~])([^\n]{1,300}?)(?<![\s*`_~])\1(?!\S)/g;
+
 /** The words that someone meant, without what Slack and its apps do to typed text. */
 export function wordsOf(text: string, command: string): string[] {
   const plain = text
@@ -14,7 +17,7 @@ export function wordsOf(text: string, command: string): string[] {
     .replace(/<https?:\/\/([^|>]*)\|\1>/g, "$1")
     .replace(/<(https?:\/\/[^|>]*)>/g, "$1")
     .replace(/&(amp|lt|gt);/g, (entity) => ENTITIES[entity] as string);
-  const words = splitWords(unwrap(plain.trim())).map((word) => (/^[*`]/.test(word) ? unwrap(word) : word));
+  const words = splitWords(unwrap(plain.trim()).replace(MARKED, (whole, _mark, inner?: string) => inner ?? whole));
   // An alert's command is often pasted whole after the command's name.
   return words[0] === command ? words.slice(1) : words;
 }

@@ -117,8 +117,3 @@ export function chainOf(expression: Expression): string[] {
   const [above, key] = [chainOf(expression.target), textOf(expression.key)];
   return above.length > 0 && key !== undefined ? [...above, key] : [];
 }
-
-/** Names in expressions ignore letter case. */
-export function keyIn(object: object | undefined, name: string): string | undefined {
-  return Object.keys(object ?? {}).find((key) => key.toLowerCase() === name.toLowerCase());
-}

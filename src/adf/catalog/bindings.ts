@@ -6,10 +6,20 @@ import { type Instant, toIso } from "../../model/clock.js";
 import type { Parameters } from "../../model/records.js";
 import type { Period } from "../../model/window.js";
 import type { PipelineData } from "../data.js";
+import { keyIn, valueIn } from "../definitions/by-name.js";
 import { WATERMARKS } from "../definitions/exported.js";
 import { textAt, unpacked } from "../json.js";
 
 const TIMED = /trigger(\(\)\.(scheduledTime|startTime|outputs\.window)|Outputs\(\)\.window)/i;
+
+/** The `window` setting in the pipeline's own spelling, if it has those parameters. The service drops others unsaid. */
+export function declaredWindow(
+  written: PipelineData["window"] | undefined,
+  declared: object,
+): PipelineData["window"] | undefined {
+  const [start, end] = [written?.start, written?.end].map((name) => name && keyIn(declared, name));
+  return start && (end || !written?.end) ? { start, end } : undefined;
+}
 
 /** Which of a trigger's bindings carry the window. `override` is the `window` setting. */
 export function windowParameters(
@@ -45,8 +55,7 @@ export function parametersFor(data: PipelineData, window: Period, firing: Period
 
 export function boundsIn({ window }: PipelineData, parameters: Parameters): Partial<Period> {
   const read = (name: string | undefined): Instant | undefined => {
-    const key = Object.keys(parameters).find((each) => each.toLowerCase() === name?.toLowerCase());
-    const text = textAt(parameters, key ?? "").replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
+    const text = textAt(valueIn(parameters, name ?? "")).replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
     return parseTimestamp(text)?.wall;
   };
   return { start: read(window?.start), end: read(window?.end) };

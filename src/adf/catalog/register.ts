@@ -7,7 +7,7 @@ import type { CronSchedule, Schedule, TimedSchedule } from "../../model/schedule
 import { lastDueWindows } from "../../windows/schedule.js";
 import { type PipelineData, pipelineData } from "../data.js";
 import { handoverKey } from "../handover.js";
-import { bind, boundsIn, windowParameters } from "./bindings.js";
+import { bind, boundsIn, declaredWindow, windowParameters } from "./bindings.js";
 import type { Catalog, TriggerFacts } from "./catalog.js";
 import type { PipelineFacts } from "./pipeline-facts.js";
 
@@ -70,7 +70,7 @@ function describe(
       isSecure(name, value) && !String(value).startsWith("@") ? "**********" : value,
     ]),
   );
-  const override = config.settingsOf(facts.name, factory).window;
+  const override = declaredWindow(config.settingsOf(facts.name, factory).window, facts.parameters);
   const carriers = windowParameters(bindings, override);
   const data: PipelineData = {
     adfName: facts.name,

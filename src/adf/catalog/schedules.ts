@@ -1,13 +1,13 @@
+import { WEEKDAYS } from "../../expressions/time/format.js";
 import { parseTimestamp } from "../../expressions/time/timestamp.js";
 import { ianaZone } from "../../expressions/time/zone-names.js";
 import { DAY, HOUR, type Instant, MINUTE } from "../../model/clock.js";
 import type { CronSchedule, TimedSchedule, TumblingSchedule } from "../../model/schedule.js";
+import { fold } from "../../model/words.js";
 import { isValidCron } from "../../windows/schedule.js";
 import { fromWall, toWall } from "../../windows/zone.js";
 import { parseTimespan } from "../definitions/timespan.js";
 import type { Recurrence, TriggerDefinition, TumblingProperties } from "../definitions/types.js";
-
-const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 
 function instantIn(text: string | undefined, zone: string): Instant | undefined {
   const parsed = parseTimestamp(text ?? "");
@@ -56,7 +56,7 @@ function cronFields({ frequency, interval = 1, schedule }: Recurrence, anchor: D
     case "Day":
       return [...time, once, "*", "*"];
     case "Week": {
-      const days = schedule?.weekDays?.map((day) => WEEKDAYS.indexOf(day.toLowerCase()));
+      const days = schedule?.weekDays?.map((day) => WEEKDAYS.findIndex((each) => fold(each) === fold(day)));
       return [...time, once, "*", listed(days, anchor.getUTCDay())];
     }
     default: {

@@ -1,4 +1,5 @@
 import type { Json } from "../../model/template.js";
+import { valueIn, withoutFactory } from "./by-name.js";
 import { MAX_BYTES, MAX_DEPTH, refuseAsTooLarge } from "./read-json.js";
 import { isJsonObject, type JsonObject } from "./types.js";
 
@@ -27,8 +28,8 @@ export function readArmTemplate(
   let size = 0;
 
   function lookUp(section: string, name: string, trail: readonly string[]): Json {
-    const declared = entryOf(template[section], name);
-    const value = section === "parameters" ? entryOf(declared, "defaultValue") : declared;
+    const declared = valueIn(template[section], name);
+    const value = section === "parameters" ? valueIn(declared, "defaultValue") : declared;
     const key = `${section}/${name}`;
     if (value !== undefined && !trail.includes(key)) return resolve(value, [...trail, key]);
     if (name !== "factoryName") unset.add(name);
@@ -60,8 +61,8 @@ export function readArmTemplate(
   }
 
   const resources = nestedResources(template).map(({ type, name, properties }) => ({
-    type: lastPart(type),
-    name: lastPart(resolve(name ?? "", [])),
+    type: String(type).split("/").at(-1) ?? "",
+    name: withoutFactory(String(resolve(name ?? "", []))),
     properties: resolve(properties ?? {}, []) as JsonObject,
   }));
   return { resources, unsetParameters: [...unset] };
@@ -70,14 +71,4 @@ export function readArmTemplate(
 function nestedResources({ resources }: JsonObject): JsonObject[] {
   if (!Array.isArray(resources)) return [];
   return resources.filter(isJsonObject).flatMap((resource) => [resource, ...nestedResources(resource)]);
-}
-
-/** ARM ignores the case of names. */
-function entryOf(object: Json | undefined, name: string): Json | undefined {
-  if (!isJsonObject(object)) return undefined;
-  return Object.entries(object).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
-}
-
-function lastPart(path: Json | undefined): string {
-  return String(path).split("/").at(-1) ?? "";
 }

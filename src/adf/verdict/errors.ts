@@ -13,6 +13,8 @@ const http = (statuses: string): string => `(?:status ?code|status|HTTP|error)[\
 /** The first that matches decides. A code that names one cause comes before words that a value could hold. */
 const REASONS: readonly (readonly [AdfReason, ErrorClass, string])[] = [
   ["bad-value", "data", "TypeConversionFailure|InvalidDataValue|InvalidColumnLength"],
+  // A file that seems to have one column is being read with the wrong delimiter.
+  ["bad-setting", "config", "MoreColumnsThanDefined.{0,1000}expected column count:? 1\\b"],
   ["bad-file", "data", "MoreColumnsThanDefined|ColumnNameNotAllowNull|JsonInvalidDataFormat|ParquetInvalidFile"],
   ["missing-column", "config", `InvalidColumnName|ColumnNotFound|invalid column name|${sql(207)}`],
   ["expression", "config", "InvalidTemplate|The expression .{1,300} cannot be evaluated"],
@@ -33,7 +35,7 @@ const REASONS: readonly (readonly [AdfReason, ErrorClass, string])[] = [
   [
     "unreachable",
     "transient",
-    "InternalServerError|ServiceUnavailable|forcibly closed|transport-level|SourceDataChanged",
+    "InternalServerError|ServiceUnavailable|forcibly closed|transport-level|connection was (closed|lost)|SourceDataChanged",
   ],
   ["bad-query", "config", `${sql(102, 137, 208)}|SqlInvalidDb|invalid object name|incorrect syntax|\\[42\\w{3}\\]`],
   ["bad-setting", "config", `${http("40[04]")}|InvalidParameter|BadRequest|JreNotFound|ParquetJava|^200[12] `],

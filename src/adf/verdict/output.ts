@@ -4,6 +4,7 @@ import type { Counts } from "../../model/counts.js";
 import { type Problem, problem } from "../../model/problem.js";
 import type { StepResult } from "../../model/result.js";
 import type { Json } from "../../model/template.js";
+import { valueIn } from "../definitions/by-name.js";
 import { isJsonObject } from "../definitions/types.js";
 import { at, listAt, textAt, unpacked } from "../json.js";
 import type { ActivityRun } from "../wire.js";
@@ -35,12 +36,14 @@ function rowsOf({ type, output }: ActivityRun): number | undefined {
     : undefined;
 }
 
-/** What a copy that tolerates faults left out or got wrong, other than rows. */
-function warningsOf({ output }: ActivityRun): Problem[] | undefined {
+/** What an activity that succeeded has left out or got wrong, other than skipped rows. */
+function warningsOf({ type, output }: ActivityRun): Problem[] | undefined {
   const files = numberAt(output, "filesSkipped");
   const warnings: Problem[] = files ? [problem("adf-files-skipped", { files }, "data")] : [];
   if (textAt(output, "dataConsistencyVerification", "InconsistentData") === "Found")
     warnings.push(problem("adf-inconsistent", {}, "data"));
+  if (type === "Lookup" && (numberAt(output, "count") ?? 0) >= LOOKUP_LIMIT)
+    warnings.push(problem("adf-lookup-full", { rows: LOOKUP_LIMIT }));
   return warnings.length > 0 ? warnings : undefined;
 }
 
@@ -75,17 +78,11 @@ export function resultRows({ output }: ActivityRun): readonly Json[] | undefined
   return whole ? rows : undefined;
 }
 
-function cell(row: Json | undefined, column: string): Json | undefined {
-  return Object.entries(isJsonObject(row) ? row : {}).find(
-    ([name]) => name.toLowerCase() === column.toLowerCase(),
-  )?.[1];
-}
-
 /** A query for one item of a ForEach need not select its label: a user property or its own condition says it. */
 function labelOfItem(activity: ActivityRun, label: string): Json | undefined {
   const conditions = queryOf(activity).matchAll(/(\w+)[\]"`]?\s*=\s*N?'([^']*)'/g);
   const condition = [...conditions].find(([, column]) => column?.toLowerCase() === label.toLowerCase());
-  return cell(activity.userProperties, label) ?? condition?.[2];
+  return valueIn(activity.userProperties, label) ?? condition?.[2];
 }
 
 /** What a counting activity found over all its records. Undefined unless every one of them can be read in full. */
@@ -98,8 +95,8 @@ export function countedBy(
     const rows = record.outcome === "succeeded" ? resultRows(record) : undefined;
     if (!rows) return undefined;
     for (const row of rows) {
-      const own = cell(row, label);
-      pairs.push([own === undefined ? labelOfItem(record, label) : own, cell(row, value)]);
+      const own = valueIn(row, label);
+      pairs.push([own === undefined ? labelOfItem(record, label) : own, valueIn(row, value)]);
     }
   }
   return countsFrom(pairs);

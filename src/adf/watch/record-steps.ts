@@ -5,6 +5,7 @@ import type { RunRecord, StepRecord, WindowRecord } from "../../model/records.js
 import { needsRepair } from "../../model/status.js";
 import type { Catalog } from "../catalog/catalog.js";
 import { runData, stepData } from "../data.js";
+import { withoutFactory } from "../definitions/by-name.js";
 import { isDated } from "../verdict/labels.js";
 import type { StepDraft, Try } from "../verdict/steps.js";
 
@@ -47,7 +48,7 @@ async function keepWatermark(
   value: string,
   updatedAt: number,
 ): Promise<void> {
-  const key = { pipeline: known.slice(known.lastIndexOf("/") + 1), name, variant: "" };
+  const key = { pipeline: withoutFactory(known), name, variant: "" };
   const before = await store.watermarks.get(key);
   if (before && (before.updatedAt > updatedAt || before.value === value)) return;
   await store.watermarks.save({
@@ -119,7 +120,7 @@ export async function recordSteps(moment: Moment, verdict: Verdict, catalog: Cat
   const absent = new Map(steps.map((step) => [step.name, step]));
   let position = steps.length;
   for (const [draft, name, before] of pair(drafts, steps)) {
-    if (draft.role === "bookkeeping" && draft.state === "succeeded" && !before) continue;
+    if (draft.role === "bookkeeping" && draft.state === "succeeded" && !before && !draft.result?.warnings) continue;
     absent.delete(name);
     // A recovery may show what it took over as if it had run, but in no time.
     const instant = runData(run).isRecovery && draft.tries.every(({ startedAt, endedAt }) => startedAt === endedAt);

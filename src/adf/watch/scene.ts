@@ -5,6 +5,7 @@ import type { Instant } from "../../model/clock.js";
 import type { Watch } from "../../model/factory.js";
 import type { PipelineRecord } from "../../model/records.js";
 import { runData } from "../data.js";
+import { withoutFactory } from "../definitions/by-name.js";
 import type { Sources } from "../verdict/family.js";
 import type { TriggerRuns } from "./trigger-runs.js";
 
@@ -31,6 +32,6 @@ export async function unfinishedRuns({ context, key }: Pick<Scene, "context" | "
 }
 
 export function pipelineNamed({ pipelines }: Scene, name: string): PipelineRecord | undefined {
-  const record = pipelines.get(name.slice(name.lastIndexOf("/") + 1).toLowerCase());
+  const record = pipelines.get(withoutFactory(name).toLowerCase());
   return record?.name === name ? record : undefined;
 }

@@ -4,7 +4,7 @@ import { offsetText } from "../../windows/zone.js";
 import { joinWithin } from "../values.js";
 import type { Timestamp } from "./timestamp.js";
 
-const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
+export const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 
 /** .NET's one-letter formats, in the en-US culture that Data Factory uses. Each key lists the letters of one format. */
 const STANDARD = Object.entries({

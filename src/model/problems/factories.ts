@@ -27,6 +27,7 @@ export interface FactoryProblems {
   "adf-tables-vanished": { tables: readonly string[]; count: number };
   "adf-count-failed": { detail: string | null };
   "adf-files-skipped": { files: number };
+  "adf-lookup-full": { rows: number };
   "adf-inconsistent": object;
 
   "adf-sign-in-failed": { factory: string };

@@ -1,6 +1,7 @@
 import { annotationsFor } from "../../adf/definitions/exported.js";
 import type { JsonObject, TriggerDefinition } from "../../adf/definitions/types.js";
 import type { Pipeline } from "../../config/config.js";
+import { WEEKDAYS } from "../../expressions/time/format.js";
 import { windowsZone } from "../../expressions/time/zone-names.js";
 import { HOUR, type Instant, MINUTE, toIso } from "../../model/clock.js";
 import type { CronSchedule, TimedSchedule, TumblingSchedule } from "../../model/schedule.js";
@@ -10,7 +11,6 @@ import { timespan } from "../durations.js";
 import { refuse } from "./context.js";
 import { TO_THE_SECOND } from "./values.js";
 
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const SAMPLES = 800;
 const MAX_CONCURRENCY = 50;
 

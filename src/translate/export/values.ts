@@ -1,8 +1,9 @@
+import { keyIn } from "../../adf/definitions/by-name.js";
 import type { Expression } from "../../expressions/ast.js";
 import { windowsZone } from "../../expressions/time/zone-names.js";
 import { isTimed } from "../../model/schedule.js";
 import type { Json } from "../../model/template.js";
-import { call, chainOf, concat, constant, keyIn, read, rewrite, source, textOf, write } from "../expression.js";
+import { call, chainOf, concat, constant, read, rewrite, source, textOf, write } from "../expression.js";
 import { type Dialect, escaped, WINDOW_END, WINDOW_START } from "../queries.js";
 import { replaceTokens, sqlParts } from "../sql-text.js";
 import { type Context, refuse } from "./context.js";

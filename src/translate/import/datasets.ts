@@ -1,7 +1,8 @@
+import { keyIn } from "../../adf/definitions/by-name.js";
 import { isJsonObject, type JsonObject, type Reference } from "../../adf/definitions/types.js";
 import { writeName } from "../../connectors/sql/names.js";
 import type { Expression } from "../../expressions/ast.js";
-import { call, chainOf, concat, keyIn, literal, partsOf, source, textOf, write } from "../expression.js";
+import { call, chainOf, concat, literal, partsOf, source, textOf, write } from "../expression.js";
 import { WINDOW_START } from "../queries.js";
 import { type StoreType, storeType } from "./connections.js";
 import type { Context, Written } from "./context.js";

@@ -1,3 +1,4 @@
+import { keyIn } from "../../adf/definitions/by-name.js";
 import { walkActivities } from "../../adf/definitions/graph.js";
 import {
   type Activity,
@@ -6,7 +7,7 @@ import {
   type PipelineDefinition,
   type Reference,
 } from "../../adf/definitions/types.js";
-import { call, chainOf, keyIn, partsOf, read, source, write } from "../expression.js";
+import { call, chainOf, partsOf, read, source, write } from "../expression.js";
 import type { Context, Written } from "./context.js";
 import { fileSink, sidesOf } from "./copy.js";
 import { datasetOf } from "./datasets.js";

@@ -1,20 +1,9 @@
+import { keyIn } from "../../adf/definitions/by-name.js";
 import { type Declarations, isJsonObject } from "../../adf/definitions/types.js";
 import type { Expression } from "../../expressions/ast.js";
 import { ProblemError } from "../../model/problem.js";
 import type { Json } from "../../model/template.js";
-import {
-  chainOf,
-  concat,
-  constant,
-  keyIn,
-  literal,
-  read,
-  rewrite,
-  source,
-  textOf,
-  uses,
-  write,
-} from "../expression.js";
+import { chainOf, concat, constant, literal, read, rewrite, source, textOf, uses, write } from "../expression.js";
 import { sqlParts } from "../sql-text.js";
 import { refuse } from "./refuse.js";
 import { holdsSecret, isPrivateUrl, SECRET_NAME, type Variables } from "./secrets.js";

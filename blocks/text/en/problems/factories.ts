@@ -62,6 +62,10 @@ export const factoryProblems: Explainers<FactoryProblems> = {
     cause: `The copy succeeded, but skipped ${plural(files, "file")}.`,
     fix: "Its session log names them, if logging is on.",
   }),
+  "adf-lookup-full": ({ rows }) => ({
+    cause: `It returned ${plural(rows, "row")}, at which a Lookup cuts its result off, so later ones may be left out.`,
+    fix: "Have it read in batches.",
+  }),
   "adf-inconsistent": () => ({
     cause: "The copy succeeded, but its verification found data that differs from the source.",
     fix: "See the activity's output in ADF Studio, then run the window again.",

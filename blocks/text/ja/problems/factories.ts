@@ -69,6 +69,10 @@ export const factoryProblems: Explainers<FactoryProblems> = {
     cause: `コピーは成功しましたが、${number(files)} 件のファイルがスキップされました。`,
     fix: "ログが有効なら、セッションログで対象のファイルを確認できます。",
   }),
+  "adf-lookup-full": ({ rows }) => ({
+    cause: `Lookup の上限である ${number(rows)} 行が返されました。それ以降の行は切り捨てられたおそれがあります。`,
+    fix: "複数回に分けて読み込んでください。",
+  }),
   "adf-inconsistent": () => ({
     cause: "コピーは成功しましたが、整合性の検証でコピー元と一致しないデータが見つかりました。",
     fix: "ADF Studio でアクティビティの出力を確認してから、ウィンドウを再実行してください。",

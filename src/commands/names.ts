@@ -1,0 +1,34 @@
+import { nearest } from "../model/nearest.js";
+import { fail } from "../model/problem.js";
+import { fold } from "../model/words.js";
+import type { Turn } from "./command.js";
+
+const MAX_NAME_WORDS = 12;
+
+interface HasName {
+  readonly name: string;
+}
+
+/** ADF names may hold spaces, so the name is the longest run of words that is one. Also gives the other words. */
+export function takeName<Item extends HasName>(
+  words: readonly string[],
+  items: readonly Item[],
+  end: "first" | "either",
+): [Item | undefined, readonly string[]] {
+  const named = (part: readonly string[]): Item | undefined => {
+    const [text, folded] = [part.join(" "), fold(part.join(" "))];
+    return items.find(({ name }) => name === text) ?? items.find(({ name }) => fold(name) === folded);
+  };
+  for (let length = Math.min(words.length, MAX_NAME_WORDS); length > 0; length--) {
+    const first = named(words.slice(0, length));
+    if (first) return [first, words.slice(length)];
+    const last = end === "either" && named(words.slice(-length));
+    if (last) return [last, words.slice(0, -length)];
+  }
+  return [undefined, words];
+}
+
+export function refuseName(name: string, items: readonly HasName[], { voice }: Turn): never {
+  const names = items.map((item) => item.name);
+  return fail("pipeline-unknown", { name, nearest: nearest(name, names) ?? null, command: voice.command });
+}
