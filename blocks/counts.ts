@@ -72,8 +72,8 @@ export function presentCounts(view: CountsView, voice: Voice): Doc {
   const known = windows.flatMap(({ rows }) => rows ?? []);
   const rows = known.length > 0 ? [common.rows(known.reduce((total, each) => total + each))] : [];
   const incomplete = windows.filter(({ status, partial }) => partial || needsRepair(status)).length;
-  const said = [...rows, common.windows(windows.length), ...(incomplete > 0 ? [checks.incomplete(incomplete)] : [])];
-  const summary = `${`${incomplete > 0 ? WARNING : ""} ${pipeline} ${range}`.trim()}: ${said.join(" · ")}`;
+  const tally = incomplete > 0 ? checks.incomplete(incomplete, windows.length) : common.windows(windows.length);
+  const summary = `${`${incomplete > 0 ? WARNING : ""} ${pipeline} ${range}`.trim()}: ${[...rows, tally].join(" · ")}`;
   const leavesOut = windows.some(({ partial }) => partial) && values.some(({ usual }) => usual !== null);
   const parts: Part[] = [
     { kind: "text", lines: [[{ bold: summary }]] },

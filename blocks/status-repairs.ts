@@ -14,10 +14,10 @@ function repairOf({ name, takesWindow }: PipelineStatus, { status, windows }: Om
   return status === "unknown" ? ["rerun", name, spanOf(windows.slice(-1)), "--all"] : ["rerun", name, spanOf(windows)];
 }
 
-export function gapLines(pipeline: PipelineStatus, voice: Voice): Line[] {
+export function gapLines(pipeline: PipelineStatus, named: boolean, voice: Voice): Line[] {
   return pipeline.gaps.map((gap) => [
-    { bold: pipeline.name },
-    ` ${number(gap.count)} ${voice.text.common.status[gap.status]} · `,
+    ...(named ? [{ bold: pipeline.name }, ": "] : []),
+    `${number(gap.count)} ${voice.text.common.status[gap.status]} · `,
     typed(repairOf(pipeline, gap), voice),
   ]);
 }

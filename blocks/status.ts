@@ -1,10 +1,12 @@
 import { DAY } from "../src/model/clock.js";
+import type { Finding } from "../src/model/finding.js";
+import { groupBy } from "../src/model/group-by.js";
 import { needsRepair } from "../src/model/status.js";
 import type { Overview, PipelineStatus } from "../src/model/views/status.js";
 import type { WindowSummary } from "../src/model/views/window.js";
 import type { Doc, Line, Part } from "./doc.js";
 import { pollAges } from "./factory.js";
-import { figure, ICONS, note, spanOf, time, WARNING } from "./format.js";
+import { figure, ICONS, note, someOf, spanOf, time, WARNING } from "./format.js";
 import { legend, squares } from "./grid.js";
 import { clip } from "./render/plain.js";
 import { gapLines, repairs } from "./status-repairs.js";
@@ -13,25 +15,37 @@ import { say, type Voice } from "./voice.js";
 const MAX_TABLE_ROWS = 25;
 const MAX_GRID_LINES = 15;
 const MAX_CAUSE = 200;
+const MAX_ALIKE = 3;
 
 const isUnwell = ({ trouble, gaps }: PipelineStatus): boolean => trouble.length + gaps.length > 0;
 
-function troubleLine({ name, trouble, troubled }: PipelineStatus, voice: Voice): Line[] {
-  const latest = trouble.at(-1);
-  if (!latest) return [];
+function troubleOf({ trouble }: PipelineStatus, voice: Voice): string {
+  const latest = trouble.at(-1) as Finding;
   const cause = clip(voice.explain(latest.problem).cause, MAX_CAUSE);
   // The same trouble in other windows is already in the range.
   const kinds = new Set(trouble.map(({ step, value, problem }) => JSON.stringify([step, value, problem.code]))).size;
   const others = kinds > 1 ? ` (${voice.text.common.more(kinds - 1)})` : "";
-  const said = `${latest.step ? `${latest.step}: ` : ""}${cause}`;
-  return [[{ bold: `${name} ${spanOf(troubled)}`.trim() }, ` ${said}${others}`]];
+  return `${latest.step ? `${latest.step}: ` : ""}${cause}${others}`;
+}
+
+/** Many pipelines with the same trouble share a line, so that they do not crowd out the rest. */
+function troubleLines(pipelines: readonly PipelineStatus[], voice: Voice): Line[] {
+  const troubled = pipelines.filter(({ trouble }) => trouble.length > 0);
+  return [...groupBy(troubled, (each) => troubleOf(each, voice))].flatMap(([said, alike]) => {
+    const names = alike.map(({ name }) => name);
+    const subjects =
+      alike.length > MAX_ALIKE
+        ? [someOf(names, MAX_ALIKE, voice)]
+        : alike.map((each) => `${each.name} ${spanOf(each.troubled)}`.trim());
+    return subjects.map((bold) => [{ bold }, ` ${said}`]);
+  });
 }
 
 function troubleList({ general, pipelines }: Overview, voice: Voice): Part[] {
   const items = [
     ...general.map((problem) => [say(problem, voice)]),
-    ...pipelines.flatMap((each) => troubleLine(each, voice)),
-    ...pipelines.flatMap((each) => gapLines(each, voice)),
+    ...troubleLines(pipelines, voice),
+    ...pipelines.flatMap((each) => gapLines(each, pipelines.length > 1, voice)),
   ];
   return items.length > 0 ? [{ kind: "list", items, maxItems: 10 }] : [];
 }

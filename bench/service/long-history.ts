@@ -22,7 +22,7 @@ async function withHistory(folder: string, windowsEach: number): Promise<App> {
   const entry = (index: number): [string, object] => [
     `p${index}`,
     {
-      schedule: { every: "6h", start: "2020-01-01" },
+      schedule: { every: "6h", start: new Date(UNTIL - windowsEach * INTERVAL).toISOString() },
       countBy: "country",
       steps: { s0: copyOf("in.jsonl", `p${index}`) },
     },

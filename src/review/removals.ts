@@ -18,9 +18,8 @@ interface Configured {
 
 async function removalTest({ store }: Moment): Promise<(finding: Finding) => boolean> {
   const configured = (await store.marks.get<Configured>(MARK)) as Configured;
-  const [native, entries, factories] = [configured.native, configured.entries, configured.factories].map(
-    (names) => new Set<string | null>(names),
-  ) as [Set<string | null>, Set<string | null>, Set<string | null>];
+  const [native, entries] = [new Set(configured.native), new Set(configured.entries)];
+  const factories = new Set<string | null>(configured.factories);
   const records = new Map((await store.pipelines.all()).map((record) => [record.name, record]));
   return ({ pipeline, factory }) => {
     if (pipeline === null) return !factories.has(factory);

@@ -5,6 +5,7 @@ import { groupBy } from "../model/group-by.js";
 import { muteOver } from "../model/mute.js";
 import { isTimed } from "../model/schedule.js";
 import type { Status } from "../model/status.js";
+import { takeTurn } from "../model/turns.js";
 import { gapsAmong } from "../model/views/gap.js";
 import type { Overview, PipelineStatus } from "../model/views/status.js";
 import type { WindowSummary } from "../model/views/window.js";
@@ -49,6 +50,7 @@ export async function overview(
   const gapsOf = lookBack ? await recentGaps(moment) : undefined;
   const statuses: PipelineStatus[] = [];
   for (const pipeline of pipelines) {
+    await takeTurn();
     const { name, factory } = pipeline;
     const status = await statusOf(moment, pipeline, await pick(pipeline), severe.get(name) ?? []);
     const told = new Set(status.troubled.map(({ id }) => id));

@@ -195,6 +195,11 @@ export const overview = record({
       ...tile,
       timezone: constant("Asia/Tokyo"),
       trouble: many(finding),
+      gaps: many(
+        record({ status: oneOf("failed", "unknown", "cancelled", "missing"), count, windows: some(summary, 3) }),
+        4,
+      ),
+      takesWindow: boolean(),
       nextDue: maybe(instant),
       mutedUntil: maybe(instant),
     }),
@@ -219,7 +224,7 @@ export const home = record({
 const valueTotal = record({ value: text, rows: count, usual: orNull(count), flagged: boolean() });
 export const countsView = record({
   pipeline: text,
-  windows: some(record({ ...summaryFields, usualRows: orNull(count), flagged: boolean() }), 400),
+  windows: some(record({ ...summaryFields, usualRows: orNull(count), flagged: boolean(), partial: boolean() }), 400),
   values: many(valueTotal, 1000),
 });
 const pipelineDigest = record({

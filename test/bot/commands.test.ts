@@ -124,7 +124,7 @@ test("a user group can be the operators, but guests and outsiders can do nothing
 test("cancel stops a backfill that is waiting, without an alert, and the same backfill takes it up again", async () => {
   const bot = await idle();
   await bot.click(await bot.ask("backfill users 2019-12"), "Confirm");
-  expect(await bot.say("cancel users")).toContain("Cancelled users 2019-12-01..2019-12-03");
+  expect(await bot.say("cancel users")).toContain("Cancelling users 2019-12-01..2019-12-03");
   await bot.settle();
   expect(bot.list("lake")).toEqual([]);
   expect(bot.posts()).toEqual([expect.stringContaining("3 cancelled")]);

@@ -115,7 +115,7 @@ test("cancel stops a running copy, which publishes nothing", async () => {
   const stalled = stallQueries();
   bot.serving.service.start();
   await stalled;
-  expect(await bot.say("cancel users")).toContain("Cancelled users 2019-12-01");
+  expect(await bot.say("cancel users")).toContain("Cancelling users 2019-12-01");
   await (await bot.app.engines()).native.idle();
   expect(await bot.windows("users last")).toMatchObject([{ status: "cancelled", rows: null }]);
   expect(await filesOf(name)).toEqual([]);

@@ -28,7 +28,7 @@ test("a cancelled backfill is not called done, and status offers to repair it", 
 test("pipelines that never ran are named, each with its backfill", async () => {
   const bot = await start(["orders", "users"], { paused: true });
   const status = await bot.say("status");
-  expect(status).toContain("users 3 missing");
+  expect(status).toContain("users: 3 missing");
   expect(status).toMatch(/backfill orders 2019-12-01\.\.2019-12-03.*backfill users 2019-12-01\.\.2019-12-03/s);
 });
 

@@ -17,12 +17,12 @@ async function halfFailed(pipeline = {}) {
 test("a partly failed window is called incomplete, and is not compared with the usual of its good steps", async () => {
   const bot = await halfFailed();
   const alone = await bot.say(`counts users ${day(14)}`);
-  expect(alone).toMatch(/^⚠️.*40 rows.*1 incomplete/);
+  expect(alone).toMatch(/^⚠️.*40 rows · incomplete/);
   expect(alone).not.toContain("Usual");
   expect(await bot.say(`status users ${day(14)}`)).not.toMatch(/usual/i);
 
   const range = await bot.say(`counts users ${day(13)}..${day(14)}`);
-  expect(range).toMatch(/120 rows.*1 incomplete.*JP\W+80\W+80\W+0%.*complete windows only/s);
+  expect(range).toMatch(/120 rows · 1 of 2 windows incomplete.*JP\W+80\W+80\W+0%.*complete windows only/s);
 });
 
 test("nor is its total", async () => {

@@ -18,7 +18,8 @@ export const checks = {
   taught: "Rowcall will not flag the same again soon.",
   wasExpected: "marked as expected",
   flagged: (findings: number): string => `${plural(findings, "finding")} to look at`,
-  incomplete: (windows: number): string => `${number(windows)} incomplete`,
+  incomplete: (some: number, windows: number): string =>
+    windows === 1 ? "incomplete" : `${number(some)} of ${plural(windows, "window")} incomplete`,
   completeOnly: "The comparison with the usual covers complete windows only.",
   countsTitle: "Rows by window",
   otherValues: (values: number): string => plural(values, "other"),

@@ -6,7 +6,7 @@ export const request = {
     rerun: "Rerunning",
     backfill: "Backfilling",
     run: "Running",
-    cancel: "Cancelled",
+    cancel: "Cancelling",
     pause: "Paused",
     resume: "Resumed",
   },

@@ -18,7 +18,8 @@ export const checks: typeof en = {
   taught: "しばらくの間、同じ変化は通知しません。",
   wasExpected: "想定内になりました",
   flagged: (findings) => `確認が必要な指摘 ${number(findings)} 件`,
-  incomplete: (windows) => `うち ${number(windows)} 件が不完全`,
+  incomplete: (some, windows) =>
+    windows === 1 ? "不完全" : `${number(windows)} ウィンドウ中 ${number(some)} 件が不完全`,
   completeOnly: "通常との比較には、完了したウィンドウだけを含めています。",
   countsTitle: "ウィンドウ別の行数",
   otherValues: (values) => `ほか ${number(values)} 件`,

@@ -17,7 +17,7 @@ export const request: typeof en = {
     rerun: "再実行します",
     backfill: "バックフィルします",
     run: "実行します",
-    cancel: "キャンセルしました",
+    cancel: "キャンセルします",
     pause: "一時停止しました",
     resume: "再開しました",
   },
