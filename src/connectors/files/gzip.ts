@@ -3,7 +3,6 @@ import { promisify } from "node:util";
 import { constants, crc32, createGunzip, deflateRaw } from "node:zlib";
 import { fail } from "../../model/problem.js";
 import { errorCode } from "../stores/local-errors.js";
-import { inPieces } from "../stores/pieces.js";
 
 const deflate = promisify(deflateRaw);
 
@@ -33,17 +32,45 @@ async function fastestLevel(first: Uint8Array): Promise<number> {
   return tries.findIndex(({ length }) => length <= limit) + 1;
 }
 
+/** A piece lives long enough to be left for a full collection, so new ones would pile up by the dozen. */
+const spare: Buffer[] = [];
+
+interface Piece {
+  readonly bytes: Uint8Array;
+  /** The spare buffer that holds them, if they were copied. */
+  readonly buffer?: Buffer;
+}
+
+async function* piecesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Piece> {
+  let buffer: Buffer | undefined;
+  let size = 0;
+  for await (let chunk of chunks) {
+    while (chunk.length > 0 && (buffer || chunk.length < PIECE_BYTES)) {
+      buffer ??= spare.pop() ?? Buffer.allocUnsafe(PIECE_BYTES);
+      const part = chunk.subarray(0, PIECE_BYTES - size);
+      buffer.set(part, size);
+      size += part.length;
+      chunk = chunk.subarray(part.length);
+      if (size < PIECE_BYTES) continue;
+      yield { bytes: buffer, buffer };
+      [buffer, size] = [undefined, 0];
+    }
+    if (chunk.length > 0) yield { bytes: chunk };
+  }
+  if (buffer) yield { bytes: buffer.subarray(0, size), buffer };
+}
+
 /** Compresses on several threads into one gzip member: some readers silently stop after the first. */
 export async function* gzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const running: Promise<Buffer>[] = [Promise.resolve(HEADER)];
   let level: number | undefined;
   let checksum = 0;
   let length = 0;
-  for await (const piece of inPieces(chunks, PIECE_BYTES)) {
-    level ??= await fastestLevel(piece);
-    running.push(deflatePiece(piece, level));
-    checksum = crc32(piece, checksum);
-    length += piece.length;
+  for await (const { bytes, buffer } of piecesOf(chunks)) {
+    level ??= await fastestLevel(bytes);
+    running.push(deflatePiece(bytes, level).finally(() => buffer && spare.push(buffer)));
+    checksum = crc32(bytes, checksum);
+    length += bytes.length;
     if (running.length > PIECES_AT_ONCE) yield await (running.shift() as Promise<Buffer>);
   }
   const trailer = Buffer.from([...LAST_BLOCK, ...new Uint8Array(8)]);

@@ -110,7 +110,10 @@ async function* wholeLines(chunks: AsyncIterable<Uint8Array>, tooLong: () => nev
     const cut = chunk.lastIndexOf(NEWLINE) + 1;
     if (pendingBytes + (cut === 0 ? chunk.length : chunk.indexOf(NEWLINE)) > MAX_LINE_BYTES) tooLong();
     if (cut > 0) {
-      yield Buffer.concat([...pending, chunk.subarray(0, cut)]);
+      // Only the line that was cut is copied.
+      const rest = pendingBytes > 0 ? chunk.indexOf(NEWLINE) + 1 : 0;
+      if (rest > 0) yield Buffer.concat([...pending, chunk.subarray(0, rest)]);
+      if (cut > rest) yield Buffer.from(chunk.buffer, chunk.byteOffset + rest, cut - rest);
       pending = [];
       pendingBytes = 0;
     }

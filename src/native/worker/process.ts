@@ -28,7 +28,8 @@ export class WorkerProcess {
     // Its output is dropped: a driver that crashes prints whatever it holds, secrets and rows included.
     this.child = fork(createRequire(import.meta.url).resolve("#worker"), {
       // With V8's small starting heap, passing buffers set off a full collection every few megabytes.
-      execArgv: ["--initial-old-space-size=128"],
+      // Its young heap would grow to 32 MB over a long copy, and keep as many dead buffers again, for no gain in speed.
+      execArgv: ["--initial-old-space-size=128", "--max-semi-space-size=4"],
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
     this.child.on("message", (message: FromWorker) => this.receive(message));

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { gunzipSync, gzipSync, inflateRawSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { gunzip, gzip } from "../../../src/connectors/files/gzip.js";
@@ -9,6 +10,13 @@ test.each([[0], [1], [40]])("%i chunks make one gzip member", async (count) => {
   expect(gunzipSync(packed).toString()).toBe(chunks.join(""));
   // Raw inflation stops where the first member does, as the careless readers do.
   expect(inflateRawSync(packed.subarray(10)).toString()).toBe(chunks.join(""));
+});
+
+test("files compressed at once, in chunks of any size, keep their own bytes", async () => {
+  const sizes = [700_000, 0, 2_500_000, 1, 2 ** 20, 348_575, 900_000];
+  const files = [sizes, sizes.toReversed(), sizes.slice(2)].map((each) => each.map((size) => randomBytes(size)));
+  const packed = await Promise.all(files.map((chunks) => bytesOf(gzip(chunksOf(...chunks)))));
+  expect(packed.map((bytes, n) => gunzipSync(bytes).equals(Buffer.concat(files[n])))).toEqual([true, true, true]);
 });
 
 test("a file that is cut short, or is not gzip, is refused", async () => {
