@@ -147,7 +147,7 @@ export async function planAdf(moment: Moment, pipeline: PipelineRecord, order: O
   if (blind && order.kind !== "cancel") throw new ProblemError(blind.problem);
   if (order.kind === "pause" || order.kind === "resume") return planSwitch(pipeline, order);
   if (order.kind === "backfill" && pipelineData(pipeline).timed.length === 0)
-    fail("adf-takes-no-window", { pipeline: name });
+    fail("adf-takes-no-window", { pipeline: name, parameters: Object.keys(pipelineData(pipeline).parameters) });
 
   const { rerun } = moment.config.settingsOf(name, factory);
   const barred = rerun === "never" && order.kind !== "cancel";

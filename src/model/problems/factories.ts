@@ -43,7 +43,7 @@ export interface FactoryProblems {
   "adf-runtime-offline": { runtime: string };
   "adf-windows-blocked": { windows: number; behind: string; repair: string };
 
-  "adf-takes-no-window": { pipeline: string };
+  "adf-takes-no-window": { pipeline: string; parameters?: readonly string[] };
   "adf-history-gone": Nothing;
   "adf-left-to-later": Nothing;
   "adf-watermark-moved": Nothing;

@@ -120,9 +120,9 @@ export const factoryProblems: Explainers<FactoryProblems> = {
     cause: `${plural(windows, "window")} cannot start until ${behind} succeeds.`,
     fix: `Repair the window in the way: ${repair}`,
   }),
-  "adf-takes-no-window": ({ pipeline }) => ({
+  "adf-takes-no-window": ({ pipeline, parameters = [] }) => ({
     cause: `${pipeline} takes no window, so a run now would not copy a past one.`,
-    fix: "Use run to start it now. If its parameters do hold a window, name them under `window`.",
+    fix: `Use run to start it now. If its parameters${parameters.length > 0 ? ` (${some(parameters)})` : ""} do hold a window, name them under \`window\`.`,
   }),
   "adf-history-gone": () => ({
     cause: "The factory has no history for it, so it may well have succeeded.",

@@ -125,9 +125,9 @@ export const factoryProblems: Explainers<FactoryProblems> = {
     cause: `${behind} が成功するまで、${number(windows)} ウィンドウが開始できません。`,
     fix: `先に依存先を修復してください: ${repair}`,
   }),
-  "adf-takes-no-window": ({ pipeline }) => ({
+  "adf-takes-no-window": ({ pipeline, parameters = [] }) => ({
     cause: `${pipeline} は期間を受け取らないため、今実行しても過去の分はコピーされません。`,
-    fix: "今すぐ実行するには run を使ってください。期間を表すパラメーターがある場合は `window` に指定してください。",
+    fix: `今すぐ実行するには run を使ってください。パラメーター${parameters.length > 0 ? `（${some(parameters)}）` : ""}に期間を表すものがある場合は \`window\` に指定してください。`,
   }),
   "adf-history-gone": () => ({
     cause: "ファクトリに履歴がなく、すでに成功している可能性があります。",
