@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the last commit's tests on a newer Node, in a copy with the dependencies that npm picks for that Node.
+# Runs the last commit's tests on a newer Node, in a copy with the releases of its dependencies that suit that Node.
 # It is conda-forge's newest or, where that is no newer than this one, Debian testing's. Arguments go to vitest.
 # NODE_PREFIX names another installation of Node to use instead.
 set -euo pipefail
@@ -8,15 +8,15 @@ source "$checkout/scripts/apt.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-major() { "$@" -p 'parseInt(process.versions.node)'; }
-oldest=$(major node)
+major() { node -p 'parseInt(process.versions.node)'; }
+oldest=$(major)
 prefix=$scratch/node
 enter=()
 
 from_conda_forge() {
   command -v micromamba >/dev/null &&
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "nodejs>=$((oldest + 1))" \
-      >"$scratch/conda.log" 2>&1
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "nodejs>=$((oldest + 1))" &>/dev/null
 }
 
 # Unpacked beside the system's packages, with its own C library: nothing of testing is installed.
@@ -58,13 +58,17 @@ else
   exit 0
 fi
 
-export PATH="$prefix/bin:$PATH" npm_config_nodedir=$prefix
-[ "$(major "${enter[@]}" node)" -gt "$oldest" ] || { echo "Found no Node newer than $oldest." >&2; exit 1; }
+run_tests() {
+  [ "$(major)" -gt "$oldest" ] || { echo "Found no Node newer than $oldest." >&2; exit 1; }
+  # The lockfile holds the releases that run on the oldest Node. Their successors come with their binaries.
+  npm ci --ignore-scripts --prefer-offline --loglevel=error
+  npm update --ignore-scripts --loglevel=error better-sqlite3 undici
+  npm ls --depth 0 better-sqlite3 undici
+  echo "Testing on Node $(node --version)"
+  npx vitest run "$@"
+}
+
 git clone --quiet "$checkout" "$scratch/copy"
 cd "$scratch/copy"
-# The lockfile holds the releases that run on the oldest Node. Their successors come with their binaries.
-"${enter[@]}" npm ci --ignore-scripts --loglevel=error
-"${enter[@]}" npm update --ignore-scripts --loglevel=error better-sqlite3 undici
-npm ls --depth 0 better-sqlite3 undici
-echo "Testing on Node $("${enter[@]}" node --version)"
-"${enter[@]}" npx vitest run "$@"
+export -f major run_tests
+PATH="$prefix/bin:$PATH" oldest=$oldest "${enter[@]}" bash -euc 'run_tests "$@"' bash "$@"
