@@ -31,20 +31,19 @@ from_debian_testing() {
   local apt=(apt-get -qq -o Acquire::Retries=3 -o "APT::Sandbox::User=$(id -un)" -o Dir::Etc::SourceParts=-
     -o "Dir::Etc::SourceList=$state/sources.list" -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state")
   "${apt[@]}" update
-  "${apt[@]}" install --download-only --no-install-recommends nodejs libnode-dev
+  "${apt[@]}" install --download-only --no-install-recommends nodejs
   for package in "$state"/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
 
   local libraries=("$root"/usr/lib/*-linux-gnu)
   mkdir -p "$prefix/bin"
   cp "$root/usr/bin/node" "$prefix/bin/node"
-  ln -s "$root/usr/include" "$prefix/include"
   patchelf --set-interpreter "${libraries[0]}"/ld-linux-*.so.* "$prefix/bin/node"
   patchelf --force-rpath --set-rpath "${libraries[0]}" "$prefix/bin/node"
   # Debian's Node reads some of its built-in modules from this path. Only the processes started here see the mount.
   "${as_root[@]}" mkdir -p /usr/share/nodejs
   enter=(unshare --mount)
   [ "$(id -u)" = 0 ] || enter+=(--map-current-user --keep-caps)
-  enter+=(sh -c 'mount --bind "$0" /usr/share/nodejs && exec "$@"' "$root/usr/share/nodejs")
+  enter+=(bash -c 'mount --bind "$0" /usr/share/nodejs && exec "$@"' "$root/usr/share/nodejs")
 }
 
 if [ -n "${NODE_PREFIX:-}" ]; then
