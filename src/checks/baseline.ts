@@ -26,7 +26,7 @@ const VERSION = 2;
 
 export function pack(state: StepState): Baseline {
   const json = JSON.stringify({ ...state, series: [...state.series] });
-  return { version: VERSION, data: deflateSync(json, { level: 1 }).toString("base64") };
+  return { version: VERSION, data: deflateSync(json, { level: 2 }).toString("base64") };
 }
 
 /** A baseline from another version of the model means nothing to this one, which starts learning afresh. */

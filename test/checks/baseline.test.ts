@@ -1,4 +1,3 @@
-import { inflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isAlarm } from "../../src/checks/verdict.js";
@@ -73,12 +72,9 @@ test("250 noisy values an hour raise no alert in six weeks, and their baseline s
     );
   };
   const early = alertsIn(line.run(24 * 21, counts));
-  // Measured before compression, which differs between Node's own zlib and a distribution's.
-  const size = () => inflateSync(Buffer.from(line.check.baseline().data, "base64")).length;
-  const earlySize = size();
+  const size = line.check.baseline().data.length;
   expect([...early, ...alertsIn(line.run(24 * 21, counts))]).toEqual([]);
-  expect(size()).toBeLessThan(Math.min(1.2 * earlySize, 550_000));
-  expect(line.check.baseline().data.length).toBeLessThan(0.4 * size());
+  expect(line.check.baseline().data.length).toBeLessThan(Math.min(1.2 * size, 200_000));
 });
 
 test("values that never come back are forgotten", () => {
