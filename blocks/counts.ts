@@ -1,6 +1,7 @@
 import { countOf } from "../src/model/counts.js";
 import { needsRepair } from "../src/model/status.js";
 import type { CountsView } from "../src/model/views/checks.js";
+import { isExpired } from "../src/model/views/window.js";
 import { againstUsual, usualColumns, valueName, valueTitle } from "./counts-table.js";
 import type { Chart, Doc, Part, Table } from "./doc.js";
 import { axisLabel } from "./flags.js";
@@ -72,7 +73,9 @@ export function presentCounts(view: CountsView, voice: Voice): Doc {
   const known = windows.flatMap(({ rows }) => rows ?? []);
   const rows = known.length > 0 ? [common.rows(known.reduce((total, each) => total + each))] : [];
   const incomplete = windows.filter(({ status, partial }) => partial || needsRepair(status)).length;
-  const tally = incomplete > 0 ? checks.incomplete(incomplete, windows.length) : common.windows(windows.length);
+  const expired = windows.filter(isExpired).length;
+  const whole = expired > 0 ? checks.counted(windows.length - expired, windows.length) : common.windows(windows.length);
+  const tally = incomplete > 0 ? checks.incomplete(incomplete, windows.length) : whole;
   const summary = `${`${incomplete > 0 ? WARNING : ""} ${pipeline} ${range}`.trim()}: ${[...rows, tally].join(" · ")}`;
   const leavesOut = windows.some(({ partial }) => partial) && values.some(({ usual }) => usual !== null);
   const parts: Part[] = [
@@ -80,7 +83,7 @@ export function presentCounts(view: CountsView, voice: Voice): Doc {
     ...(known.length > 1 ? [chart(view, voice)] : []),
     ...(windows.length > 1 || values.length === 0 ? [byWindow(view, voice)] : []),
     ...(values.length > 0 ? [byValue(view, voice)] : []),
-    ...note(leavesOut && checks.completeOnly),
+    ...note(leavesOut && checks.completeOnly, expired > 0 && checks.expired(expired)),
   ];
   return { summary, parts };
 }

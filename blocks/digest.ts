@@ -34,12 +34,13 @@ function table({ pipelines, rest }: DigestView, voice: Voice): Part[] {
     name,
     ...againstUsual(rows, usual, compared, voice),
   ];
-  const room = Math.floor(VALUE_ROWS / Math.max(1, pipelines.filter(({ values }) => values.length > 0).length));
+  const sharing = pipelines.filter(({ values }) => values.length > 0).length;
+  const room = Math.max(2, Math.floor(VALUE_ROWS / Math.max(1, sharing)));
   const rows = pipelines.flatMap((pipeline) => {
     // Among many pipelines, only a flagged value is worth a line.
     const values = pipeline.values.filter(({ flagged }) => flagged || rest.length === 0);
-    const shown = values.length <= room ? values : values.slice(0, Math.max(1, room - 1));
-    const others = room > 1 ? values.slice(shown.length) : [];
+    const shown = values.length <= room ? values : values.slice(0, room - 1);
+    const others = values.slice(shown.length);
     return [
       row(pipelineName(pipeline), pipeline.rows, pipeline.usual),
       ...shown.map(({ value, flagged, rows, usual }) => row(`└ ${valueName(value, flagged)}`, rows, usual)),
@@ -86,7 +87,8 @@ export function presentDigest(view: DigestView, voice: Voice): Doc {
   // What ends at midnight belongs to the day before.
   const summary = `${icon} ${digest.title(dayOf(span.until - 1, timezone))}: ${verdict}`;
 
-  const [rows] = together(all);
+  const expired = sumOfKnown(all.map((pipeline) => pipeline.expired));
+  const [rows] = expired ? [null] : together(all);
   const tally = WORST_FIRST.flatMap((status) => {
     const windows = sumOfKnown(all.map((pipeline) => pipeline.windows[status]));
     return windows ? [`${number(windows)} ${text.common.status[status]}`] : [];
@@ -104,7 +106,7 @@ export function presentDigest(view: DigestView, voice: Voice): Doc {
     ...flagList(digest.worthALook, mildLines, mild.all, voice),
     ...table(view, voice),
     ...unfinished(view, voice),
-    ...chart(view, voice),
+    ...(expired ? note(text.checks.expired(expired)) : chart(view, voice)),
     ...note(
       reruns > 0 && digest.reruns(reruns),
       requestUnits > 0 && text.window.requestUnits(number(requestUnits)),

@@ -1,8 +1,8 @@
 import { NO_VALUE } from "../src/model/counts.js";
 import { isAboutVolume } from "../src/model/finding.js";
 import type { StepRecord } from "../src/model/records.js";
-import { isGood, needsRepair, WORST_FIRST } from "../src/model/status.js";
-import type { WindowView } from "../src/model/views/window.js";
+import { needsRepair, WORST_FIRST } from "../src/model/status.js";
+import { isExpired, type WindowView } from "../src/model/views/window.js";
 import { type Cause, causeLines, causeOf } from "./causes.js";
 import { countsTable } from "./counts-table.js";
 import type { Doc, Part } from "./doc.js";
@@ -95,7 +95,7 @@ export function presentWindow(window: WindowView, voice: Voice, full = false): D
       kind: "text",
       lines: [[{ bold: summary }], ...(window.status === "missing" ? [[voice.text.window.neverRan]] : [])],
     },
-    ...note(window.id === undefined && isGood(window.status) && voice.text.window.expired),
+    ...note(isExpired(window) && voice.text.window.expired),
     ...(causes.length > 0 ? [{ kind: "list", items: causes, maxItems: full ? 20 : 5 } as const] : []),
     ...note(newValues.length > 0 && voice.text.checks.newValues(someOf(newValues, MAX_NEW_VALUES, voice))),
     ...(full ? trendChart(window, voice) : []),

@@ -1,18 +1,33 @@
-import type { Outcome } from "../model/records.js";
+import { sql } from "kysely";
+import type { Instant } from "../model/clock.js";
+import type { ExpiredWindow } from "../model/records.js";
 import type { Period } from "../model/window.js";
-import type { Db } from "./tables.js";
+import type { Db, Outcome } from "./tables.js";
 
-/** All that is left of windows past their retention. A run of them that ended alike is one row, however long. */
+/** Those of the outcome's windows whose start, moved on by `shift`, is in the period. */
+function windowsOf(outcome: Outcome, shift: number, period: Period, limit: number): ExpiredWindow[] {
+  const { pipeline, status, length, addressAfter } = outcome;
+  const before = (at: Instant): number => Math.max(0, Math.ceil((at - shift - outcome.start) / length));
+  const first = before(period.start);
+  const count = Math.min(before(period.end), (outcome.end - outcome.start) / length) - first;
+  return Array.from({ length: Math.min(count, limit) }, (_, index) => {
+    const start = outcome.start + (first + index) * length;
+    return { pipeline, status, start, end: start + length, address: start + addressAfter };
+  });
+}
+
+/** All that is left of windows past their retention: their bounds, and how they ended. */
 export class Outcomes {
   constructor(private readonly db: Db) {}
 
-  async add({ pipeline, start, end, status }: Outcome): Promise<void> {
+  async add({ pipeline, start, end, address, status }: ExpiredWindow): Promise<void> {
+    const alike = { pipeline, status, length: end - start, addressAfter: address - start };
     const touching = await this.db
       .deleteFrom("outcomes")
-      .where("pipeline", "=", pipeline)
+      .where((where) => where.and(alike))
       .where("end", ">=", start)
       .where("start", "<=", end)
-      .where("status", "=", status)
+      .where(sql<boolean>`(start - ${start}) % length = 0`)
       .returning(["start", "end"])
       .execute();
     const joined = {
@@ -21,20 +36,37 @@ export class Outcomes {
     };
     await this.db
       .insertInto("outcomes")
-      .values({ pipeline, status, ...joined })
+      .values({ ...alike, ...joined })
       .execute();
   }
 
-  /** Gives a lookup of how each of `windows` ended, if retention has taken its record. */
-  async of(pipeline: string, windows: readonly Period[]): Promise<(window: Period) => Outcome["status"] | undefined> {
-    if (windows.length === 0) return () => undefined;
-    const outcomes = await this.db
-      .selectFrom("outcomes")
-      .selectAll()
-      .where("pipeline", "=", pipeline)
-      .where("end", ">", Math.min(...windows.map(({ start }) => start)))
-      .where("start", "<", Math.max(...windows.map(({ end }) => end)))
-      .execute();
-    return ({ start, end }) => outcomes.find((each) => each.start < end && start < each.end)?.status;
+  /** The stretches that overlap or touch the period. */
+  around(pipeline: string, period: Period): Promise<Outcome[]> {
+    return this.near(period).where("pipeline", "=", pipeline).execute();
+  }
+
+  /** At most `limit`. */
+  async addressedIn(pipeline: string, range: Period, limit: number): Promise<ExpiredWindow[]> {
+    const windows: ExpiredWindow[] = [];
+    for (const each of await this.around(pipeline, range))
+      windows.push(...windowsOf(each, each.addressAfter, range, limit - windows.length));
+    return windows;
+  }
+
+  /** Of all pipelines. */
+  async endingIn(period: Period): Promise<ExpiredWindow[]> {
+    return (await this.near(period).execute()).flatMap((each) => windowsOf(each, each.length, period, Infinity));
+  }
+
+  /** Gives a test of whether one of `windows` lies in a time whose records retention has taken. */
+  async testOf(pipeline: string, windows: readonly Period[]): Promise<(window: Period) => boolean> {
+    if (windows.length === 0) return () => false;
+    const start = Math.min(...windows.map((window) => window.start));
+    const outcomes = await this.around(pipeline, { start, end: Math.max(...windows.map((window) => window.end)) });
+    return (window) => outcomes.some((each) => each.start < window.end && window.start < each.end);
+  }
+
+  private near({ start, end }: Period) {
+    return this.db.selectFrom("outcomes").selectAll().where("end", ">=", start).where("start", "<=", end);
   }
 }

@@ -4,12 +4,13 @@ import type { DigestSpan } from "../model/digest.js";
 import type { Finding, Incident } from "../model/finding.js";
 import type { StepJudgement } from "../model/judgement.js";
 import type { Mute } from "../model/mute.js";
-import type { AttemptRecord, Outcome, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
+import type { AttemptRecord, PipelineRecord, RunRecord, StepRecord, WindowRecord } from "../model/records.js";
 import type { AuditEntry, Request } from "../model/request.js";
 import type { StepResult } from "../model/result.js";
 import type { Rollout } from "../model/rollout.js";
 import type { Subject } from "../model/subject.js";
 import type { Watermark } from "../model/watermark.js";
+import type { Period } from "../model/window.js";
 
 /** A step with what the native engine needs to queue it, claim it and commit it once. */
 export interface QueuedStep extends StepRecord {
@@ -31,6 +32,14 @@ export interface QueuedStep extends StepRecord {
   readonly target: string | null;
   /** Recorded before a commit, and cleared when its outcome is known. */
   readonly intent: { readonly receipt: string; readonly result: StepResult } | null;
+}
+
+/** Expired windows in a row that are alike in all but their start. */
+export interface Outcome extends Period, Pick<WindowRecord, "pipeline" | "status"> {
+  /** Of each window. */
+  readonly length: number;
+  /** From a window's start to its address. */
+  readonly addressAfter: number;
 }
 
 export interface SeenFile {

@@ -4,6 +4,7 @@ import { fail } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { deriveStatus, isActive, type Status, windowFigures } from "../model/status.js";
 import type { Period, Window } from "../model/window.js";
+import { uncovered } from "../windows/uncovered.js";
 import { Outcomes } from "./outcomes.js";
 import { Runs } from "./runs.js";
 import { Steps } from "./steps.js";
@@ -77,23 +78,13 @@ export class Windows {
     return [...before, ...(await within.execute())];
   }
 
-  /** Those of a schedule's `windows`, oldest first, that have no record and never had one. */
-  async unrecorded(pipeline: string, windows: readonly Window[]): Promise<Window[]> {
-    const uncovered = await this.uncovered(pipeline, windows);
-    const outcomeOf = await new Outcomes(this.db).of(pipeline, uncovered);
-    return uncovered.filter((window) => !outcomeOf(window));
-  }
-
-  /** Those of a schedule's `windows`, oldest first, that no record covers. Records keep their bounds when it is edited. */
-  async uncovered(pipeline: string, windows: readonly Window[]): Promise<Window[]> {
+  /** Those of a schedule's `windows`, oldest first, that never had a record. With `inPart`, such parts of the others too. */
+  async unrecorded(pipeline: string, windows: readonly Window[], inPart = false): Promise<Window[]> {
     const [first, last] = [windows[0], windows.at(-1)];
     if (!first || !last) return [];
-    const records = await this.around(pipeline, { start: first.start, end: last.end });
-    let next = 0;
-    return windows.filter((window) => {
-      while ((records[next]?.end ?? Infinity) <= window.start) next++;
-      return (records[next]?.start ?? Infinity) >= window.end;
-    });
+    const period = { start: first.start, end: last.end };
+    const expired = await new Outcomes(this.db).around(pipeline, period);
+    return uncovered(windows, [...(await this.around(pipeline, period)), ...expired], inPart);
   }
 
   /** Newest first. */

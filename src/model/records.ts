@@ -5,7 +5,7 @@ import type { StepResult } from "./result.js";
 import type { Schedule } from "./schedule.js";
 import type { Status } from "./status.js";
 import type { Json } from "./template.js";
-import type { Period, Window } from "./window.js";
+import type { Window } from "./window.js";
 
 export type EngineKind = "native" | "adf";
 export type Parameters = Readonly<Record<string, Json>>;
@@ -39,11 +39,8 @@ export interface WindowRecord extends Window {
   readonly updatedAt: Instant;
 }
 
-/** How all the scheduled windows of a period ended, once retention has taken their records. */
-export interface Outcome extends Period {
-  readonly pipeline: string;
-  readonly status: Status;
-}
+/** A scheduled window that ended well, once retention has taken its record. */
+export type ExpiredWindow = Window & Pick<WindowRecord, "pipeline" | "status">;
 
 export const LIVE = 0;
 export const BACKFILL = 1;

@@ -3,7 +3,7 @@ import type { Pipeline } from "../config/config.js";
 import { isCopy, type Step } from "../config/schema/steps.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
-import { type Instant, MINUTE, SECOND } from "../model/clock.js";
+import { DAY, type Instant, MINUTE, SECOND } from "../model/clock.js";
 import { fail, ProblemError } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
 import { windowLabel } from "../windows/label.js";
@@ -73,6 +73,10 @@ async function claim(moment: Moment, pipeline: Pipeline, definition: Step, step:
   const file = job?.to.path === undefined ? null : targetOf(job.to.connection.name, job.to.path);
   const ownsFile = step.mode === "windowed" && window.start < window.end;
   if (file && ownsFile) await refuseTakenTarget(moment, pipeline, window, file);
+  // A path can move by a day at most with the schedule's time zone.
+  const nearby = { start: window.start - DAY, end: window.end + DAY };
+  const isAmongExpired =
+    file !== null && ownsFile && !step.result && (await store.outcomes.around(pipeline.name, nearby)).length > 0;
   // A pipeline that watches for files must know its own.
   const target = ownsFile || pipeline.schedule.kind === "file" ? file : null;
 
@@ -100,7 +104,7 @@ async function claim(moment: Moment, pipeline: Pipeline, definition: Step, step:
     step: { ...step, ...changes },
     definition,
     setting,
-    job,
+    job: job && { ...job, isAmongExpired },
     allowFewer: run.allowFewer,
     startedAt: now,
     timeout,

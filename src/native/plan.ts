@@ -7,7 +7,7 @@ import { checkParameters } from "../model/parameters.js";
 import { fail, type Problem, problem } from "../model/problem.js";
 import { isActive, needsRepair } from "../model/status.js";
 import { takeTurn } from "../model/turns.js";
-import { lastDueWindows, previousFiring } from "../windows/schedule.js";
+import { isOnSchedule, lastDueWindows, previousFiring } from "../windows/schedule.js";
 import { aliasesOf } from "./advance.js";
 import { declaredParameters } from "./parameters.js";
 import { definitionOf, stepShapes } from "./step-shape.js";
@@ -64,7 +64,10 @@ async function planExpired(
 ): Promise<Verdict> {
   if (!order.all) return undefined;
   const verdict = await planFirstRun(moment, pipeline, window);
-  return order.allowFewer || (verdict && "code" in verdict) ? verdict : problem("window-expired", {});
+  if (verdict && "code" in verdict) return verdict;
+  // Under another schedule, its path may be that of a neighbour.
+  if (!isOnSchedule(pipeline.schedule, window, moment.now)) return problem("window-off-schedule", {});
+  return order.allowFewer ? verdict : problem("window-expired", {});
 }
 
 async function planRepeat(
@@ -129,6 +132,7 @@ async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">
   const due = lastDueWindows(schedule, now, 1)[0] ?? fail("no-window-yet", { pipeline: name });
   const record = await store.windows.find(name, due);
   const window = { ...due, id: record?.id };
+  if (!record && (await store.outcomes.testOf(name, [due]))(due)) return [window, problem("window-expired", {})];
   return record && isActive(record.status) ? [window, problem("already-running", {})] : run(window);
 }
 
@@ -158,10 +162,10 @@ export async function planNative(moment: Moment, pipeline: Pipeline, order: Orde
   else if (order.kind === "cancel") {
     for (const window of order.windows) verdicts.push([window, await planCancel(moment, window)]);
   } else if (order.kind === "rerun" || order.kind === "backfill") {
-    const outcomeOf = await moment.store.outcomes.of(pipeline.name, order.windows);
+    const hasExpired = await moment.store.outcomes.testOf(pipeline.name, order.windows);
     for (const window of order.windows) {
       await takeTurn();
-      const isExpired = window.id === undefined && outcomeOf(window) !== undefined;
+      const isExpired = window.id === undefined && hasExpired(window);
       verdicts.push([window, await (isExpired ? planExpired : planRepeat)(moment, pipeline, order, window)]);
     }
   } else if (pipeline.schedule.kind === "demand") fail("no-schedule", { pipeline: pipeline.name });

@@ -73,7 +73,8 @@ export async function publish(
   try {
     control.signal.throwIfAborted();
     if (step.mode && step.result && !claim.allowFewer) refuseFewerRows(intent.result, step.result);
-    if (erases && !claim.allowFewer) fail("fewer-rows", { rows: 0, published: null, value: null }, "data");
+    if (erases && !claim.allowFewer)
+      fail("fewer-rows", { rows: intent.result.rows ?? 0, published: null, value: null }, "data");
     if (!step.result?.rows && isNotWorthKeeping(job, intent.result))
       return { ...intent.result, output: undefined, bytes: 0 };
     verify?.(intent.result);

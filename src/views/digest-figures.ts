@@ -68,16 +68,19 @@ export async function digestFigures(
 ): Promise<Pick<DigestView, "pipelines" | "rest" | "unfinished">> {
   const judgements = groupBy(await moment.store.digests.usualRows(span), ({ windowId }) => windowId);
   const recorded = groupBy(records, ({ pipeline }) => pipeline);
+  const ended = await moment.store.outcomes.endingIn({ start: span.since + 1, end: span.until + 1 });
+  const expired = groupBy(ended, ({ pipeline }) => pipeline);
   const flaggedWindows = new Set(findings.map(({ windowId }) => windowId));
   const unfinished: DigestView["unfinished"][number][] = [];
 
-  const figures = await mapInTurns(await knownPipelines(moment), async (pipeline) => {
+  const figures = await mapInTurns(await knownPipelines(moment), (pipeline) => {
     const { name, timezone } = pipeline;
     const own = recorded.get(name) ?? [];
-    const others = unrecorded(moment, pipeline, span, own);
-    const outcomeOf = await moment.store.outcomes.of(name, others);
-    const windows: Listed[] = [...own, ...others.map((each) => ({ ...each, status: outcomeOf(each) ?? each.status }))];
-    windows.sort((a, b) => a.address - b.address);
+    const gone = (expired.get(name) ?? []).filter(
+      (each) => !own.some(({ start, end }) => start === each.start && end === each.end),
+    );
+    const known: Listed[] = [...own, ...gone.map((each) => ({ ...each, rows: null }))].sort((a, b) => a.end - b.end);
+    const windows = [...known, ...unrecorded(moment, pipeline, span, known)].sort((a, b) => a.address - b.address);
     if (windows.length === 0) return [];
     const byStatus = [...groupBy(windows, ({ status }) => status)];
     for (const [status, group] of byStatus) {
@@ -93,6 +96,7 @@ export async function digestFigures(
         ? null
         : totalOf(counted.map(({ id = 0 }) => usualOf(judgements.get(id) ?? [])?.rows ?? null)),
       flagged: windows.some(({ id = 0 }) => flaggedWindows.has(id)),
+      expired: gone.length,
       values: [],
     };
     return [{ pipeline, windows, digest, needsLook: digest.flagged || !windows.every(({ status }) => isGood(status)) }];

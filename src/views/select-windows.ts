@@ -1,10 +1,13 @@
 import type { Moment } from "../ledger/context.js";
+import type { Instant } from "../model/clock.js";
 import { fail } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
-import { isTimed } from "../model/schedule.js";
+import { isTimed, type TumblingSchedule } from "../model/schedule.js";
+import { isGood, type Status } from "../model/status.js";
 import { mapInTurns } from "../model/turns.js";
 import type { WindowSummary } from "../model/views/window.js";
 import type { Period, Window } from "../model/window.js";
+import { tumblingGrid } from "../windows/grid.js";
 import { windowLabel } from "../windows/label.js";
 import { lastDueWindows, MAX_WINDOWS_PER_REQUEST, windowsAddressedIn } from "../windows/schedule.js";
 import { resolveWhen, type When } from "../windows/when.js";
@@ -17,24 +20,39 @@ export function summarise({ name, timezone }: KnownPipeline, record: WindowRecor
   return { id, start, end, address, status, rows, counts, pipeline: name, label: windowLabel(record, timezone) };
 }
 
+/** For a window that has no record. */
+function bare({ name, timezone }: KnownPipeline, { start, end, address }: Window, status: Status): WindowSummary {
+  const window = { start, end, address };
+  return { ...window, status, rows: null, counts: null, pipeline: name, label: windowLabel(window, timezone) };
+}
+
+/** A factory decides for itself what its windows are, so no part of one is owed. */
+const owesParts = ({ engine, schedule }: KnownPipeline): boolean => engine === "native" && schedule.kind === "tumbling";
+
+/** Adds to the records the due windows that never ran, and those in `range` that retention has taken. */
 async function withUnrecorded(
   { store }: Moment,
   pipeline: KnownPipeline,
   records: readonly WindowRecord[],
   due: readonly Window[],
+  range?: Period,
 ): Promise<WindowSummary[]> {
-  // Most due windows are among the records in hand, which saves two queries for each of a thousand pipelines.
+  const { name, engine, knownSince } = pipeline;
+  // Most due windows are among the records in hand, which saves three queries for each of a thousand pipelines.
   const ends = new Map(records.filter(({ event }) => event === "").map(({ start, end }) => [start, end]));
-  const doubtful = due.filter(({ start, end }) => ends.get(start) !== end);
-  const uncovered = await store.windows.uncovered(pipeline.name, doubtful);
-  const outcomeOf = await store.outcomes.of(pipeline.name, uncovered);
-  const unrecorded = await mapInTurns(uncovered, (window): WindowSummary => {
-    const beforeHistory = pipeline.engine === "adf" && window.end < (pipeline.knownSince ?? Infinity);
-    const status = outcomeOf(window) ?? (beforeHistory ? "unknown" : "missing");
-    const label = windowLabel(window, pipeline.timezone);
-    return { ...window, status, rows: null, counts: null, pipeline: pipeline.name, label };
-  });
-  return [...(await mapInTurns(records, (record) => summarise(pipeline, record))), ...unrecorded].sort(byAddress);
+  const lacksRecord = ({ start, end }: Window): boolean => ends.get(start) !== end;
+  const doubtful = due.filter(lacksRecord);
+  const unrecorded = await mapInTurns(await store.windows.unrecorded(name, doubtful, owesParts(pipeline)), (window) =>
+    bare(pipeline, window, engine === "adf" && window.end < (knownSince ?? Infinity) ? "unknown" : "missing"),
+  );
+  const searched =
+    range ?? (doubtful[0] && { start: doubtful[0].address, end: (doubtful.at(-1) as Window).address + 1 });
+  const expired = searched ? await store.outcomes.addressedIn(name, searched, MAX_WINDOWS_PER_REQUEST + 1) : [];
+  return [
+    ...(await mapInTurns(records, (record) => summarise(pipeline, record))),
+    ...(await mapInTurns(expired.filter(lacksRecord), (window) => bare(pipeline, window, window.status))),
+    ...unrecorded,
+  ].sort(byAddress);
 }
 
 /** The latest windows, oldest first, with those that are due and never ran. */
@@ -54,9 +72,18 @@ export async function windowsIn(moment: Moment, pipeline: KnownPipeline, range: 
   const { schedule } = pipeline;
   const limit = MAX_WINDOWS_PER_REQUEST;
   const due = isTimed(schedule) ? windowsAddressedIn(schedule, range, moment.now, limit) : [];
+  // What is left of a window that begins before the range may be addressed within it.
+  const straddling =
+    schedule.kind === "tumbling" && owesParts(pipeline) ? holding(schedule, range.start, moment.now) : [];
   const records = await moment.store.windows.addressedIn(pipeline.name, range, limit + 1);
-  if (records.length > limit) fail("too-many-runs", { pipeline: pipeline.name, limit });
-  return withUnrecorded(moment, pipeline, records, due);
+  const all = await withUnrecorded(moment, pipeline, records, [...straddling, ...due], range);
+  const windows = all.filter(({ address }) => range.start <= address && address < range.end);
+  return windows.length > limit ? fail("too-many-runs", { pipeline: pipeline.name, limit }) : windows;
+}
+
+/** The due window that begins before `at` and ends after it, if there is one. */
+function holding(schedule: TumblingSchedule, at: Instant, now: Instant): Window[] {
+  return windowsAddressedIn(schedule, { start: tumblingGrid(schedule).atOrBefore(at), end: at }, now);
 }
 
 /** The windows that someone means by `when`, oldest first. A time of day inside a tumbling window means that window. */
@@ -66,5 +93,7 @@ export async function selectWindows(moment: Moment, pipeline: KnownPipeline, whe
   const windows = await windowsIn(moment, pipeline, range);
   if (windows.length > 0 || !range.precise || pipeline.schedule.kind !== "tumbling") return windows;
   const [before] = await moment.store.windows.latest(pipeline.name, 1, { before: range.start });
-  return before && before.end > range.start ? [summarise(pipeline, before)] : [];
+  if (before && before.end > range.start) return [summarise(pipeline, before)];
+  const around = holding(pipeline.schedule, range.start, moment.now);
+  return (await withUnrecorded(moment, pipeline, [], around)).filter(({ status }) => isGood(status));
 }

@@ -1,6 +1,6 @@
 import type { Instant } from "../model/clock.js";
 import { fail } from "../model/problem.js";
-import type { CronSchedule, TimedSchedule } from "../model/schedule.js";
+import { type CronSchedule, isTimed, type Schedule, type TimedSchedule } from "../model/schedule.js";
 import type { Period, Window } from "../model/window.js";
 import { cronGrid } from "./cron.js";
 import { type Grid, tumblingGrid } from "./grid.js";
@@ -80,6 +80,11 @@ export function windowsAddressedIn(
   const count = grid.count(from, to);
   if (count > limit) fail("too-many-windows", { count, limit });
   return lastWindows(schedule, from, to, count);
+}
+
+export function isOnSchedule(schedule: Schedule, { start, end, address }: Window, now: Instant): boolean {
+  const [same] = isTimed(schedule) ? windowsAddressedIn(schedule, { start: address, end: address + 1 }, now) : [];
+  return same?.start === start && same.end === end;
 }
 
 /** Oldest first. */

@@ -48,7 +48,12 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     await bot.settleAfter(DAY);
     bot.write("data/a.jsonl", days(6, 5));
     await bot.settleAfter(2 * DAY);
-    return bot;
+    const edit = (changes) =>
+      bot.restart({
+        ...config,
+        pipelines: { users: daily({ a: copyStep("a") }, { schedule: { ...schedule, ...changes } }) },
+      });
+    return Object.assign(bot, { edit });
   }
   const EXPIRED = ["missing null", "succeeded null", "succeeded null", "failed null", "succeeded null", "succeeded 5"];
 
@@ -62,7 +67,9 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     expect(await shown(bot, "users 2019-12")).toEqual(EXPIRED);
     expect(await rowsByTable(bot)).toMatchObject({ windows: 2, runs: 2, steps: 2, outcomes: 2 });
     expect(await bot.say(`status users ${dayOf(2)}`)).toContain("past retention.counts");
-    expect(await bot.say(`digest ${dayOf(2)}`)).not.toContain("missing");
+    expect(await shown(bot, `users ${dayOf(2)}T07:30`)).toEqual(["succeeded null"]);
+    expect(await bot.say(`digest ${dayOf(2)}`)).toMatch(/1 pipeline · 1 succeeded.*1 window are past retention/s);
+    expect(await bot.say("counts users 2019-12-05..2019-12-06")).toMatch(/5 rows · 1 of 2 windows counted.*left out/s);
 
     await bot.confirmed("backfill users 2019-12");
     expect(await shown(bot, "users 2019-12")).toEqual(EXPIRED.with(0, "succeeded 5").with(3, "succeeded 5"));
@@ -76,7 +83,7 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     const published = bot.read(file);
     bot.write("data/a.jsonl", days(6, 1));
     expect(await bot.say(`rerun users ${dayOf(2)}`)).toMatch(/nothing/i);
-    expect(await bot.say(`backfill users ${dayOf(2)}..${dayOf(3)} --all`)).toContain("Add --allow-fewer");
+    expect(await bot.say(`backfill users ${dayOf(2)}..${dayOf(3)} --all`)).toContain("--all --allow-fewer");
     await bot.restart();
     await bot.settle();
     expect(bot.read(file)).toBe(published);
@@ -86,6 +93,38 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     await pass(bot, 20 * DAY);
     expect(await shown(bot, "users 2019-12")).toEqual(EXPIRED);
     expect(await rowsByTable(bot)).toMatchObject({ outcomes: 2 });
+  });
+
+  test("expired windows keep their bounds when the schedule is edited, and are not copied under other ones", async () => {
+    const bot = await history(SHORTEST);
+    const bounds = async () =>
+      (await bot.windows("users 2019-12-02..2019-12-06")).map(({ start, end }) => [start, end]);
+    const before = await bounds();
+    await pass(bot, 20 * DAY);
+    await bot.edit({ every: "2d" });
+    expect(await bounds()).toEqual(before);
+    expect(await bot.say(`rerun users ${dayOf(2)} --all --allow-fewer`)).toContain("ran under another schedule");
+  });
+
+  test("what an edited schedule adds before expired windows is missing, and its copy replaces none of their files", async () => {
+    const bot = await history(SHORTEST);
+    await pass(bot, 20 * DAY);
+    const published = bot.read(`lake/a/${dayOf(2)}.json.gz`);
+    await bot.edit({ timezone: "Asia/Tokyo" });
+    bot.write("data/a.jsonl", `${days(6, 5)}{"country":"JP","at":"2019-12-01T20:00:00Z"}\n`);
+    const range = `users ${dayOf(1)}..${dayOf(2)}`;
+    expect(await bot.windows(range)).toMatchObject([
+      { start: "2019-11-30T15:00:00Z", end: "2019-12-01T15:00:00Z", status: "missing" },
+      { start: "2019-12-01T15:00:00Z", end: "2019-12-02T00:00:00Z", status: "missing" },
+      { start: "2019-12-02T00:00:00Z", end: "2019-12-03T00:00:00Z", status: "succeeded" },
+    ]);
+    await bot.confirmed(`backfill ${range}`);
+    expect(await bot.windows(range)).toMatchObject([
+      { status: "succeeded", rows: 5 },
+      { status: "failed", steps: [{ error: expect.stringContaining("already holds data") }] },
+      { status: "succeeded" },
+    ]);
+    expect(bot.read(`lake/a/${dayOf(2)}.json.gz`)).toBe(published);
   });
 
   test("a window waits for its message, however long Slack is down", async () => {
@@ -129,23 +168,36 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     expect(bot.logged).toEqual([]);
   });
 
-  test("outcomes, added in any order, answer for exactly their windows and leave one row for each run of them", async () => {
+  test("outcomes, added in any order, give back exactly their windows and take one row for each run of like ones", async () => {
     const ledger = await Ledger.open(await newState());
     onTestFinished(() => ledger.close());
-    const ended = fc.array(fc.constantFrom("succeeded", "superseded", undefined), { minLength: 1, maxLength: 12 });
-    const shuffled = ended.chain((statuses) =>
-      fc.tuple(fc.constant(statuses), fc.shuffledSubarray([...statuses.keys()], { minLength: statuses.length })),
-    );
-    let made = 0;
-    const holds = fc.asyncProperty(shuffled, async ([statuses, order]) => {
-      const pipeline = `p${made++}`;
-      const windows = statuses.map((status, start) => ({ pipeline, start, end: start + 1, status }));
-      for (const index of order) if (statuses[index]) await ledger.outcomes.add(windows[index]);
-      expect(windows.map(await ledger.outcomes.of(pipeline, windows))).toEqual(statuses);
-      const rows = await ledger.db.selectFrom("outcomes").selectAll().where("pipeline", "=", pipeline).execute();
-      expect(rows).toHaveLength(statuses.filter((status, index) => status && status !== statuses[index - 1]).length);
+    const kind = fc.record({
+      status: fc.constantFrom("succeeded", "superseded", undefined),
+      length: fc.constantFrom(2, 3),
     });
-    await fc.assert(holds, { numRuns: 30 });
+    const cases = fc.array(kind, { minLength: 1, maxLength: 12 }).chain((kinds) => {
+      const order = fc.shuffledSubarray([...kinds.keys()], { minLength: kinds.length });
+      return fc.tuple(fc.constant(kinds), order, fc.boolean(), fc.nat(20), fc.nat(30));
+    });
+    let made = 0;
+    const holds = fc.asyncProperty(cases, async ([kinds, order, byEnd, from, length]) => {
+      const pipeline = `p${made++}`;
+      let end = 0;
+      const windows = kinds.map(({ status, length }) => {
+        const start = end;
+        end += length;
+        return { pipeline, status, start, end, address: byEnd ? end : start };
+      });
+      for (const index of order) if (windows[index].status) await ledger.outcomes.add(windows[index]);
+      const found = await ledger.outcomes.addressedIn(pipeline, { start: from, end: from + length }, 99);
+      const inRange = windows.filter(({ status, address }) => status && address >= from && address < from + length);
+      expect(found.sort((a, b) => a.start - b.start)).toEqual(inRange);
+      const runs = kinds.filter(
+        (each, index) => each.status && JSON.stringify(each) !== JSON.stringify(kinds[index - 1]),
+      );
+      expect(await ledger.outcomes.around(pipeline, { start: 0, end })).toHaveLength(runs.length);
+    });
+    await fc.assert(holds, { numRuns: 50 });
   });
 });
 

@@ -20,6 +20,9 @@ export const checks = {
   flagged: (findings: number): string => `${plural(findings, "finding")} to look at`,
   incomplete: (some: number, windows: number): string =>
     windows === 1 ? "incomplete" : `${number(some)} of ${plural(windows, "window")} incomplete`,
+  counted: (some: number, windows: number): string => `${number(some)} of ${plural(windows, "window")} counted`,
+  expired: (windows: number): string =>
+    `The counts of ${plural(windows, "window")} are past retention.counts, and left out.`,
   completeOnly: "The comparison with the usual covers complete windows only.",
   countsTitle: "Rows by window",
   otherValues: (values: number): string => plural(values, "other"),

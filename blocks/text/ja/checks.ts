@@ -20,6 +20,9 @@ export const checks: typeof en = {
   flagged: (findings) => `確認が必要な指摘 ${number(findings)} 件`,
   incomplete: (some, windows) =>
     windows === 1 ? "不完全" : `${number(windows)} ウィンドウ中 ${number(some)} 件が不完全`,
+  counted: (some, windows) => `${number(windows)} ウィンドウ中 ${number(some)} 件を集計`,
+  expired: (windows) =>
+    `${number(windows)} ウィンドウの件数は保存期間（retention.counts）を過ぎたため、含まれていません。`,
   completeOnly: "通常との比較には、完了したウィンドウだけを含めています。",
   countsTitle: "ウィンドウ別の行数",
   otherValues: (values) => `ほか ${number(values)} 件`,

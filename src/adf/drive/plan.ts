@@ -44,7 +44,7 @@ async function planRepeat(
   const record = id === undefined ? undefined : await store.windows.get(id);
   const runs = record ? await store.runs.of(record.id) : [];
   if (!record || runs.length === 0) {
-    if (!order.all && (await store.outcomes.of(pipeline.name, [window]))(window)) return undefined;
+    if (!order.all && (await store.outcomes.testOf(pipeline.name, [window]))(window)) return undefined;
     if (!order.all && window.end < (pipeline.knownSince ?? Infinity)) return problem("adf-history-gone", {});
     return wholeRun(moment, { pipeline, window, runs, steps: [] });
   }

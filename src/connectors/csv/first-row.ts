@@ -16,12 +16,19 @@ function formOf(cell: string): string | undefined {
   return /\d/.test(cell) ? cell.replace(/\d+/g, "9") : undefined;
 }
 
-/** `2023,2024` is how a wide table names its columns. */
-function isInSeries(cells: readonly string[], column: number): boolean {
-  const value = Number(cells[column]);
-  const isStep = (offset: number, by: number): boolean => Number(cells[column + offset] || Number.NaN) === value + by;
-  return value >= 1900 && value < 2100 && [-1, 1].some((offset) => isStep(offset, 1) || isStep(offset, -1));
+const isYear = (cell = ""): boolean => /^(19|20)\d\d$/.test(cell);
+
+/** `2023,2024`, or `2000,2010` above what are not years, is how a wide table names its columns. */
+function isInSeries(cells: readonly string[], column: number, values: readonly string[]): boolean {
+  const isOverYears = values.length === 0 || values.some(isYear);
+  const goesWith = (other?: string): boolean =>
+    isYear(other) && (!isOverYears || Math.abs(Number(other) - Number(cells[column])) === 1);
+  return isYear(cells[column]) && (goesWith(cells[column - 1]) || goesWith(cells[column + 1]));
 }
+
+/** As pandas writes the names of a frame that has none: `,0,1,2`. */
+const isNumbering = (cells: readonly string[]): boolean =>
+  cells.length > 2 && cells.every((cell, column) => cell === (column === 0 ? "" : String(column - 1)));
 
 /**
  * Whether the row that would be taken for the header is more like the rows under it than like their names.
@@ -29,19 +36,23 @@ function isInSeries(cells: readonly string[], column: number): boolean {
  */
 export function looksLikeData(first: readonly Cell[], rest: readonly (readonly Cell[])[], needsProof = false): boolean {
   const cells = first.map((cell) => cell?.trim() ?? "");
+  if (isNumbering(cells)) return false;
   if (/\d/.test(cells[0] ?? "") && isFigure(String(cells[0]))) return true;
   // Files that are joined end to end repeat their header.
   const rows = rest.filter((row) => !row.at(-1)?.includes(String(cells.at(-1))) || !row[0]?.includes(String(cells[0])));
-  let [alike, unlike, recurs] = [0, 0, false];
+  let [alike, unlike, hints] = [0, 0, false];
   for (const [column, cell] of cells.entries()) {
-    if (NO_VALUE.test(cell) || isInSeries(cells, column)) continue;
     const values = rows.map((row) => row[column]?.trim() ?? "").filter((value) => !NO_VALUE.test(value));
+    if (NO_VALUE.test(cell) || isInSeries(cells, column, values)) continue;
     const forms = values.map(formOf);
     const form = formOf(cell);
+    const matches = form !== undefined && 2 * forms.filter((other) => other === form).length >= values.length;
+    // Two capitals are as often a name, such as ID, as a country.
+    const isWord = !form || form === "country";
     if (values.length === 0) alike += Number(isFigure(cell));
-    else if (form && 2 * forms.filter((other) => other === form).length >= values.length) alike++;
-    else if (!form && forms.every(Boolean)) unlike++;
-    recurs ||= values.includes(cell);
+    else if (matches && !isWord) alike++;
+    else if (!matches && isWord && forms.every(Boolean)) unlike++;
+    hints ||= values.includes(cell) || (matches && values.length > 0);
   }
-  return unlike === 0 ? alike > 0 || recurs || (needsProof && rows.length > 0) : alike >= unlike;
+  return unlike === 0 ? alike > 0 || hints || (needsProof && rows.length > 0) : alike >= unlike;
 }

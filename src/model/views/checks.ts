@@ -54,6 +54,8 @@ export interface PipelineDigest {
   readonly rows: number | null;
   readonly usual: number | null;
   readonly flagged: boolean;
+  /** How many of its windows are past retention, and so in no figure. */
+  readonly expired: number;
   /** Read only for the pipelines that there is room for. */
   readonly values: readonly ValueTotal[];
 }

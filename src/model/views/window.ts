@@ -3,7 +3,7 @@ import type { Finding } from "../finding.js";
 import type { Problem } from "../problem.js";
 import type { StepRecord } from "../records.js";
 import type { ActorId } from "../request.js";
-import type { Figures } from "../status.js";
+import { type Figures, isGood } from "../status.js";
 import type { VolumeView } from "./checks.js";
 
 export interface WindowSummary extends WindowWithStatus, Figures {
@@ -11,6 +11,9 @@ export interface WindowSummary extends WindowWithStatus, Figures {
   /** What to type to mean this window. */
   readonly label: string;
 }
+
+/** Retention has taken its record. */
+export const isExpired = ({ id, status }: WindowWithStatus): boolean => id === undefined && isGood(status);
 
 export interface WindowView extends WindowSummary {
   readonly steps: readonly StepRecord[];

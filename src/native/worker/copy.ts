@@ -7,7 +7,7 @@ import type { CopyJob, JobControl } from "./job.js";
 
 export interface StagedCopy extends Staged {
   readonly result: StepResult;
-  /** It has no rows, and committing it would remove some. */
+  /** Committing it would remove rows, and it has none or they may be another window's. */
   readonly erases: boolean;
 }
 
@@ -79,7 +79,11 @@ export async function stageCopy(job: CopyJob, control: JobControl): Promise<Stag
   try {
     // An increment only adds. A file that is copied as it is has no rows to count.
     const isEmpty = !job.from.range && (result.rows ?? result.bytes) === 0;
-    const output = { ...staged, result, erases: isEmpty && (await sink.displacesRows(load)) };
+    const output = {
+      ...staged,
+      result,
+      erases: (isEmpty || job.isAmongExpired === true) && (await sink.displacesRows(load)),
+    };
     return rejects?.count ? await withRejects(output, rejects, load) : output;
   } catch (error) {
     await staged.discard();

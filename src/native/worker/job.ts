@@ -17,6 +17,8 @@ export interface CopyJob extends Omit<Load, "signal" | "progress" | "reject"> {
   readonly mapping?: MappingSpec;
   /** The folder for rows that `skipBadRows` sets aside. */
   readonly rejects?: FileSpec;
+  /** Retention has taken the paths of the windows around this one, so a file at its own may be theirs. */
+  readonly isAmongExpired?: boolean;
 }
 
 export type JobControl = Pick<Load, "signal" | "progress">;

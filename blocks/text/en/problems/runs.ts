@@ -34,8 +34,10 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "fewer-rows": ({ rows, published, value }) => ({
     cause:
-      `The source now has ${number(rows)} rows${value === null ? "" : ` for ${value}`}, ` +
-      `but the published copy has ${published === null ? "data" : number(published)}. Nothing was replaced.`,
+      published === null && rows > 0
+        ? "Its path already holds data, which may be that of a window past retention.counts. Nothing was replaced."
+        : `The source now has ${number(rows)} rows${value === null ? "" : ` for ${value}`}, ` +
+          `but the published copy has ${published === null ? "data" : number(published)}. Nothing was replaced.`,
     fix: "Keep the published copy, or replace it with --allow-fewer if the source is right.",
   }),
   "output-taken": ({ path, window }) => ({

@@ -34,8 +34,10 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "fewer-rows": ({ rows, published, value }) => ({
     cause:
-      `コピー元の${value === null ? "" : ` ${value} の`}行数は ${number(rows)} 行で、` +
-      `公開済みの${published === null ? "データ" : ` ${number(published)} 行`}より少なくなっています。データは置き換えていません。`,
+      published === null && rows > 0
+        ? "出力先にはすでにデータがあり、保存期間（retention.counts）を過ぎたウィンドウのものかもしれません。データは置き換えていません。"
+        : `コピー元の${value === null ? "" : ` ${value} の`}行数は ${number(rows)} 行で、` +
+          `公開済みの${published === null ? "データ" : ` ${number(published)} 行`}より少なくなっています。データは置き換えていません。`,
     fix: "公開済みのデータを残すか、コピー元が正しければ --allow-fewer で置き換えてください。",
   }),
   "output-taken": ({ path, window }) => ({

@@ -1,0 +1,41 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { uncovered } from "../../src/windows/uncovered.js";
+import { startBot } from "../support/bot.js";
+import { copyStep, daily, documents, LOCAL } from "../support/project.js";
+
+const instantsOf = (periods) =>
+  periods.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at));
+
+test("the parts left are exactly the time that nothing covers, and without parts only untouched windows are left", () => {
+  const period = fc.tuple(fc.nat(40), fc.nat(9)).map(([start, length]) => ({ start, end: start + length }));
+  const holds = fc.property(fc.integer({ min: 1, max: 7 }), fc.array(period, { maxLength: 6 }), (length, covered) => {
+    const windows = [1, 2, 4, 5].map((n) => ({ start: n * length, end: (n + 1) * length, address: n * length }));
+    const taken = new Set(instantsOf(covered));
+    const isFree = (at) => !taken.has(at);
+    expect(instantsOf(uncovered(windows, covered, true))).toEqual(instantsOf(windows).filter(isFree));
+    expect(uncovered(windows, covered, false)).toEqual(windows.filter((window) => instantsOf([window]).every(isFree)));
+  });
+  fc.assert(holds);
+});
+
+test("a start moved earlier, off the old boundary, leaves no rows between the new windows and the old", async () => {
+  const configOf = (start) => ({
+    connections: LOCAL,
+    pipelines: { users: daily({ a: copyStep("a") }, { schedule: { every: "1d", start } }) },
+  });
+  const data = documents({ "2019-12-01": { JP: 1 }, "2019-12-02": { JP: 2 }, "2019-12-03": { JP: 3 } });
+  const bot = await startBot({
+    config: configOf("2019-12-03"),
+    files: { "data/a.jsonl": data },
+    at: "2019-12-04T00:10:00Z",
+  });
+  await bot.settle();
+  await bot.restart(configOf("2019-12-01T06:00"));
+  await bot.confirmed("backfill users 2019-12");
+  expect(await bot.windows("users 2019-12")).toMatchObject([
+    { end: "2019-12-02T06:00:00Z", rows: 1 },
+    { end: "2019-12-03T00:00:00Z", rows: 2 },
+    { end: "2019-12-04T00:00:00Z", rows: 3 },
+  ]);
+});
