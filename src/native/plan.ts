@@ -7,9 +7,10 @@ import { checkParameters } from "../model/parameters.js";
 import { fail, type Problem, problem } from "../model/problem.js";
 import { isActive, needsRepair } from "../model/status.js";
 import { takeTurn } from "../model/turns.js";
-import { isOnSchedule, lastDueWindows, previousFiring } from "../windows/schedule.js";
+import { lastDueWindows, previousFiring } from "../windows/schedule.js";
 import { aliasesOf } from "./advance.js";
 import { declaredParameters } from "./parameters.js";
+import { isHeldBack } from "./record.js";
 import { definitionOf, stepShapes } from "./step-shape.js";
 import { isOutdated } from "./supersede.js";
 import { EACH } from "./tables/table.js";
@@ -64,10 +65,7 @@ async function planExpired(
 ): Promise<Verdict> {
   if (!order.all) return undefined;
   const verdict = await planFirstRun(moment, pipeline, window);
-  if (verdict && "code" in verdict) return verdict;
-  // Under another schedule, its path may be that of a neighbour.
-  if (!isOnSchedule(pipeline.schedule, window, moment.now)) return problem("window-off-schedule", {});
-  return order.allowFewer ? verdict : problem("window-expired", {});
+  return order.allowFewer || (verdict && "code" in verdict) ? verdict : problem("window-expired", {});
 }
 
 async function planRepeat(
@@ -138,7 +136,7 @@ async function planRun(moment: Moment, pipeline: Pipeline, order: OrderOf<"run">
 
 /**
  * A step that is committing is left to finish, but for a Databricks job.
- * One that stopped for holding fewer rows is called off too.
+ * One that stopped rather than replace what is published is called off too.
  * Where nothing is under way, cancelling says that an action of unknown outcome did take effect.
  */
 export function cancellable(config: Config, steps: readonly QueuedStep[]): QueuedStep[] {
@@ -146,7 +144,7 @@ export function cancellable(config: Config, steps: readonly QueuedStep[]): Queue
   return steps.filter((step) => {
     const { state, error, intent } = step;
     if (state === "running") return !intent || definitionOf(config, step)?.databricks !== undefined;
-    if (state === "failed") return error?.code === "fewer-rows";
+    if (state === "failed") return isHeldBack(error);
     return state === "waiting" || (state === "unknown" && !active);
   });
 }

@@ -73,8 +73,9 @@ export async function publish(
   try {
     control.signal.throwIfAborted();
     if (step.mode && step.result && !claim.allowFewer) refuseFewerRows(intent.result, step.result);
-    if (erases && !claim.allowFewer)
-      fail("fewer-rows", { rows: intent.result.rows ?? 0, published: null, value: null }, "data");
+    // No flag lifts this: after an edit to the path or the time zone, the file is a neighbour's.
+    if (erases && job.isAmongExpired) fail("output-unrecorded", { path: String(job.to.path) });
+    if (erases && !claim.allowFewer) fail("fewer-rows", { rows: 0, published: null, value: null }, "data");
     if (!step.result?.rows && isNotWorthKeeping(job, intent.result))
       return { ...intent.result, output: undefined, bytes: 0 };
     verify?.(intent.result);

@@ -68,12 +68,16 @@ export function recordLoss(moment: Moment, step: QueuedStep): Promise<void> {
   return endAttempt(moment, step, { outcome: "lost" }, next);
 }
 
+/** The step stopped rather than replace what is published. */
+export const isHeldBack = (error: Problem | null): boolean =>
+  error?.code === "fewer-rows" || error?.code === "output-unrecorded";
+
 /** Calling off a repeat leaves the step as good as its published output. One that would have erased another's gives way. */
 export async function recordCancellation(moment: Moment, step: QueuedStep): Promise<void> {
   const changes: Partial<QueuedStep> =
     step.state === "unknown" || (step.result && !step.intent)
       ? { state: "succeeded", error: null, intent: null }
-      : step.state === "failed" && step.error?.code === "fewer-rows" && !step.intent
+      : step.state === "failed" && isHeldBack(step.error) && !step.intent
         ? { state: "superseded", error: null }
         : { state: "cancelled", error: problem("step-cancelled", {}) };
   if (step.state === "running") return endAttempt(moment, step, { outcome: "cancelled" }, changes);

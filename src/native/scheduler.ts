@@ -83,7 +83,7 @@ async function openDueWindows(moment: Moment, pipeline: Pipeline, schedule: Time
   const { windows, skipped } = dueWindows(schedule, after, now);
   if (skipped && !isCoveredByNewest(pipeline)) await reportSkipped(moment, pipeline, skipped);
   await repeatEarly(moment, pipeline, windows);
-  await enqueueAll(moment, pipeline, await store.windows.unrecorded(name, windows, schedule.kind === "tumbling"));
+  await enqueueAll(moment, pipeline, await store.windows.unrecorded(name, windows, true));
   await store.pipelines.save({
     name,
     engine: "native",

@@ -7,7 +7,7 @@ import { GAP_STATUSES, type Gap, gapsAmong } from "../model/views/gap.js";
 import type { WindowSummary } from "../model/views/window.js";
 import type { Period, Window } from "../model/window.js";
 import { windowLabel } from "../windows/label.js";
-import { dueWindows, lastDueWindows, nextDueAt } from "../windows/schedule.js";
+import { dueWindows, lastDueWindows, nextDueAt, windowOf } from "../windows/schedule.js";
 import type { KnownPipeline } from "./pipelines.js";
 import { summarise } from "./select-windows.js";
 
@@ -20,13 +20,28 @@ interface Stretch {
   readonly last: Window;
 }
 
-function stretchIn(schedule: TimedSchedule, { start, end }: Period): Stretch[] {
-  const { delay, start: origin = -Infinity } = schedule;
-  // A window that a record covers in part is not missing.
-  const from = start <= origin ? origin : (nextDueAt(schedule, start + delay - 1) ?? Infinity) - delay;
+function stretchIn(schedule: TimedSchedule, from: Instant, end: Instant): Stretch[] {
   if (from >= end) return [];
-  const { windows, skipped } = dueWindows({ ...schedule, catchUp: 1 }, from, end + delay);
+  const { windows, skipped } = dueWindows({ ...schedule, catchUp: 1 }, from, end + schedule.delay);
   return windows.map((last) => ({ count: 1 + (skipped?.count ?? 0), first: skipped?.first ?? last, last }));
+}
+
+/** In a factory, a window that a record covers in part is not missing. */
+function wholeWindowsIn(schedule: TimedSchedule, { start, end }: Period): Stretch[] {
+  const { delay, start: origin = -Infinity } = schedule;
+  return stretchIn(
+    schedule,
+    start <= origin ? origin : (nextDueAt(schedule, start + delay - 1) ?? Infinity) - delay,
+    end,
+  );
+}
+
+/** The last is cut short where the hole ends. */
+function windowsAndPartsIn(schedule: TimedSchedule, hole: Period): Stretch[] {
+  const from = Math.max(hole.start, schedule.start ?? -Infinity);
+  const stretches = stretchIn(schedule, from, hole.end);
+  const rest = windowOf(schedule, stretches[0]?.last.end ?? from, hole.end);
+  return rest.start < rest.end ? [...stretches, { count: 1, first: rest, last: rest }] : stretches;
 }
 
 async function neverRun({ store, now }: Moment, pipeline: KnownPipeline, since: Instant): Promise<Stretch[]> {
@@ -41,7 +56,8 @@ async function neverRun({ store, now }: Moment, pipeline: KnownPipeline, since: 
   // A trigger is often dated long before it was first started.
   if (engine === "adf" && holes[0]?.start === start && !(await store.windows.latest(name, 1, { before: start + 1 }))[0])
     holes.shift();
-  return holes.flatMap((hole) => stretchIn(schedule, hole));
+  if (engine === "adf") return holes.flatMap((hole) => wholeWindowsIn(schedule, hole));
+  return holes.flatMap((hole) => (hole.end > expectedFrom ? windowsAndPartsIn(schedule, hole) : []));
 }
 
 /** Up to where windows that never ran have been made good by a later one, so that nothing could be backfilled. */

@@ -2,14 +2,13 @@ import type { Moment } from "../ledger/context.js";
 import type { Instant } from "../model/clock.js";
 import { fail } from "../model/problem.js";
 import type { WindowRecord } from "../model/records.js";
-import { isTimed, type TumblingSchedule } from "../model/schedule.js";
+import { isTimed, type TimedSchedule } from "../model/schedule.js";
 import { isGood, type Status } from "../model/status.js";
 import { mapInTurns } from "../model/turns.js";
 import type { WindowSummary } from "../model/views/window.js";
 import type { Period, Window } from "../model/window.js";
-import { tumblingGrid } from "../windows/grid.js";
 import { windowLabel } from "../windows/label.js";
-import { lastDueWindows, MAX_WINDOWS_PER_REQUEST, windowsAddressedIn } from "../windows/schedule.js";
+import { lastDueWindows, MAX_WINDOWS_PER_REQUEST, windowHolding, windowsAddressedIn } from "../windows/schedule.js";
 import { resolveWhen, type When } from "../windows/when.js";
 import type { KnownPipeline } from "./pipelines.js";
 
@@ -26,9 +25,6 @@ function bare({ name, timezone }: KnownPipeline, { start, end, address }: Window
   return { ...window, status, rows: null, counts: null, pipeline: name, label: windowLabel(window, timezone) };
 }
 
-/** A factory decides for itself what its windows are, so no part of one is owed. */
-const owesParts = ({ engine, schedule }: KnownPipeline): boolean => engine === "native" && schedule.kind === "tumbling";
-
 /** Adds to the records the due windows that never ran, and those in `range` that retention has taken. */
 async function withUnrecorded(
   { store }: Moment,
@@ -42,7 +38,8 @@ async function withUnrecorded(
   const ends = new Map(records.filter(({ event }) => event === "").map(({ start, end }) => [start, end]));
   const lacksRecord = ({ start, end }: Window): boolean => ends.get(start) !== end;
   const doubtful = due.filter(lacksRecord);
-  const unrecorded = await mapInTurns(await store.windows.unrecorded(name, doubtful, owesParts(pipeline)), (window) =>
+  // A factory decides for itself what its windows are, so no part of one is owed.
+  const unrecorded = await mapInTurns(await store.windows.unrecorded(name, doubtful, engine === "native"), (window) =>
     bare(pipeline, window, engine === "adf" && window.end < (knownSince ?? Infinity) ? "unknown" : "missing"),
   );
   const searched =
@@ -65,25 +62,25 @@ export async function recentWindows(moment: Moment, pipeline: KnownPipeline, cou
   // Nothing was expected of a schedule before its start, or, lacking one, before it was first seen.
   const since = pipeline.engine === "native" && schedule.start !== undefined ? -Infinity : (knownSince ?? Infinity);
   const due = lastDueWindows(schedule, moment.now, count).filter((window) => window.end > since);
-  return (await withUnrecorded(moment, pipeline, records, due)).slice(-count);
+  const windows = await withUnrecorded(moment, pipeline, records, due);
+  return windows.filter(({ id, end }) => id !== undefined || end > since).slice(-count);
+}
+
+/** Those addressed in the range, and one that straddles its edge, since a part of that may be addressed within it. */
+function dueAround(schedule: TimedSchedule, range: Period, now: Instant): Window[] {
+  const within = windowsAddressedIn(schedule, range, now);
+  if (schedule.kind === "cron") return [...within, ...windowHolding(schedule, range.end - 1, now)];
+  return [...windowHolding(schedule, range.start, now).filter(({ start }) => start < range.start), ...within];
 }
 
 export async function windowsIn(moment: Moment, pipeline: KnownPipeline, range: Period): Promise<WindowSummary[]> {
   const { schedule } = pipeline;
   const limit = MAX_WINDOWS_PER_REQUEST;
-  const due = isTimed(schedule) ? windowsAddressedIn(schedule, range, moment.now, limit) : [];
-  // What is left of a window that begins before the range may be addressed within it.
-  const straddling =
-    schedule.kind === "tumbling" && owesParts(pipeline) ? holding(schedule, range.start, moment.now) : [];
+  const due = isTimed(schedule) ? dueAround(schedule, range, moment.now) : [];
   const records = await moment.store.windows.addressedIn(pipeline.name, range, limit + 1);
-  const all = await withUnrecorded(moment, pipeline, records, [...straddling, ...due], range);
+  const all = await withUnrecorded(moment, pipeline, records, due, range);
   const windows = all.filter(({ address }) => range.start <= address && address < range.end);
   return windows.length > limit ? fail("too-many-runs", { pipeline: pipeline.name, limit }) : windows;
-}
-
-/** The due window that begins before `at` and ends after it, if there is one. */
-function holding(schedule: TumblingSchedule, at: Instant, now: Instant): Window[] {
-  return windowsAddressedIn(schedule, { start: tumblingGrid(schedule).atOrBefore(at), end: at }, now);
 }
 
 /** The windows that someone means by `when`, oldest first. A time of day inside a tumbling window means that window. */
@@ -94,6 +91,6 @@ export async function selectWindows(moment: Moment, pipeline: KnownPipeline, whe
   if (windows.length > 0 || !range.precise || pipeline.schedule.kind !== "tumbling") return windows;
   const [before] = await moment.store.windows.latest(pipeline.name, 1, { before: range.start });
   if (before && before.end > range.start) return [summarise(pipeline, before)];
-  const around = holding(pipeline.schedule, range.start, moment.now);
+  const around = windowHolding(pipeline.schedule, range.start, moment.now);
   return (await withUnrecorded(moment, pipeline, [], around)).filter(({ status }) => isGood(status));
 }

@@ -1,6 +1,6 @@
 import type { Instant } from "../model/clock.js";
 import { fail } from "../model/problem.js";
-import { type CronSchedule, isTimed, type Schedule, type TimedSchedule } from "../model/schedule.js";
+import type { CronSchedule, TimedSchedule } from "../model/schedule.js";
 import type { Period, Window } from "../model/window.js";
 import { cronGrid } from "./cron.js";
 import { type Grid, tumblingGrid } from "./grid.js";
@@ -24,7 +24,7 @@ function gridOf(schedule: TimedSchedule): Grid {
   return schedule.kind === "cron" ? cronGrid(schedule.cron, schedule.timezone) : tumblingGrid(schedule);
 }
 
-function windowOf(schedule: TimedSchedule, start: Instant, end: Instant): Window {
+export function windowOf(schedule: TimedSchedule, start: Instant, end: Instant): Window {
   return { start, end, address: schedule.kind === "cron" ? end : start };
 }
 
@@ -82,9 +82,10 @@ export function windowsAddressedIn(
   return lastWindows(schedule, from, to, count);
 }
 
-export function isOnSchedule(schedule: Schedule, { start, end, address }: Window, now: Instant): boolean {
-  const [same] = isTimed(schedule) ? windowsAddressedIn(schedule, { start: address, end: address + 1 }, now) : [];
-  return same?.start === start && same.end === end;
+/** The due window that holds the instant, if there is one. */
+export function windowHolding(schedule: TimedSchedule, at: Instant, now: Instant): Window[] {
+  const end = gridOf(schedule).after(at);
+  return end > latestDueEnd(schedule, now) ? [] : lastWindows(schedule, schedule.start ?? -Infinity, end, 1);
 }
 
 /** Oldest first. */

@@ -17,6 +17,8 @@ export function uncovered(windows: readonly Window[], covered: readonly Period[]
     parts.push({ start: Math.max(reached, window.start), end: window.end });
     const left = parts.filter(({ start, end }) => start < end);
     if (left[0]?.start === window.start && left[0].end === window.end) return [window];
-    return inPart ? left.map((part) => ({ ...part, address: part.start })) : [];
+    return inPart
+      ? left.map((part) => ({ ...part, address: window.address === window.end ? part.end : part.start }))
+      : [];
   });
 }

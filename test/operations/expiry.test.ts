@@ -76,7 +76,7 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     expect(bot.logged).toEqual([]);
   });
 
-  test("an expired window is copied again only by someone who accepts fewer rows", async () => {
+  test("an expired window is copied again only by someone who accepts fewer rows and has moved its file away", async () => {
     const bot = await history(SHORTEST);
     await pass(bot, 20 * DAY);
     const file = `lake/a/${dayOf(2)}.json.gz`;
@@ -89,13 +89,20 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     expect(bot.read(file)).toBe(published);
 
     await bot.confirmed(`rerun users ${dayOf(2)} --all --allow-fewer`);
+    expect([bot.posts().at(-1), bot.read(file)]).toEqual([expect.stringContaining("move it away"), published]);
+    rmSync(bot.path(file));
+    await bot.say(`rerun users ${dayOf(2)}`);
+    await bot.settle();
     expect(await shown(bot, "users 2019-12")).toEqual(EXPIRED.with(1, "succeeded 1"));
+    // Its failure joined the fourth day's incident, which holds on to it while it is open.
+    await bot.say("resolve users");
+    await bot.settle();
     await pass(bot, 20 * DAY);
     expect(await shown(bot, "users 2019-12")).toEqual(EXPIRED);
     expect(await rowsByTable(bot)).toMatchObject({ outcomes: 2 });
   });
 
-  test("expired windows keep their bounds when the schedule is edited, and are not copied under other ones", async () => {
+  test("expired windows keep their bounds when the schedule is edited", async () => {
     const bot = await history(SHORTEST);
     const bounds = async () =>
       (await bot.windows("users 2019-12-02..2019-12-06")).map(({ start, end }) => [start, end]);
@@ -103,7 +110,6 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     await pass(bot, 20 * DAY);
     await bot.edit({ every: "2d" });
     expect(await bounds()).toEqual(before);
-    expect(await bot.say(`rerun users ${dayOf(2)} --all --allow-fewer`)).toContain("ran under another schedule");
   });
 
   test("what an edited schedule adds before expired windows is missing, and its copy replaces none of their files", async () => {
@@ -118,12 +124,15 @@ describe.each(ledgers())("on %s", (_name, newState) => {
       { start: "2019-12-01T15:00:00Z", end: "2019-12-02T00:00:00Z", status: "missing" },
       { start: "2019-12-02T00:00:00Z", end: "2019-12-03T00:00:00Z", status: "succeeded" },
     ]);
-    await bot.confirmed(`backfill ${range}`);
+    await bot.confirmed(`backfill ${range} --allow-fewer`);
     expect(await bot.windows(range)).toMatchObject([
       { status: "succeeded", rows: 5 },
-      { status: "failed", steps: [{ error: expect.stringContaining("already holds data") }] },
+      { status: "failed", steps: [{ error: expect.stringContaining("may not be this one") }] },
       { status: "succeeded" },
     ]);
+    await bot.say(`cancel ${range}`);
+    await bot.settle();
+    expect((await bot.windows(range))[1].status).toBe("superseded");
     expect(bot.read(`lake/a/${dayOf(2)}.json.gz`)).toBe(published);
   });
 

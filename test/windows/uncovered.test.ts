@@ -19,23 +19,29 @@ test("the parts left are exactly the time that nothing covers, and without parts
   fc.assert(holds);
 });
 
-test("a start moved earlier, off the old boundary, leaves no rows between the new windows and the old", async () => {
-  const configOf = (start) => ({
-    connections: LOCAL,
-    pipelines: { users: daily({ a: copyStep("a") }, { schedule: { every: "1d", start } }) },
-  });
-  const data = documents({ "2019-12-01": { JP: 1 }, "2019-12-02": { JP: 2 }, "2019-12-03": { JP: 3 } });
-  const bot = await startBot({
-    config: configOf("2019-12-03"),
-    files: { "data/a.jsonl": data },
-    at: "2019-12-04T00:10:00Z",
-  });
-  await bot.settle();
-  await bot.restart(configOf("2019-12-01T06:00"));
-  await bot.confirmed("backfill users 2019-12");
-  expect(await bot.windows("users 2019-12")).toMatchObject([
-    { end: "2019-12-02T06:00:00Z", rows: 1 },
-    { end: "2019-12-03T00:00:00Z", rows: 2 },
-    { end: "2019-12-04T00:00:00Z", rows: 3 },
-  ]);
-});
+test.each([
+  ["tumbling", { every: "1d" }, "2019-12-01T06:00"],
+  ["cron", { cron: "30 2 * * *" }, "2019-12-01"],
+])(
+  "the backfill that status offers after a %s start is moved earlier leaves no time out",
+  async (_kind, timing, earlier) => {
+    const to = { connection: "lake", path: "@{window('yyyy-MM-dd-HHmm')}.jsonl" };
+    const configOf = (start) => ({
+      connections: LOCAL,
+      pipelines: { users: daily({ a: copyStep("a", { to }) }, { schedule: { ...timing, start } }) },
+    });
+    const data = documents({ "2019-12-01": { JP: 1 }, "2019-12-02": { JP: 2 }, "2019-12-03": { JP: 4 } });
+    const bot = await startBot({
+      config: configOf("2019-12-03"),
+      files: { "data/a.jsonl": data },
+      at: "2019-12-04T03:00:00Z",
+    });
+    await bot.settle();
+    await bot.restart(configOf(earlier));
+    await bot.confirmed((await bot.say("status")).match(/backfill users [\d.:T-]+/)[0]);
+    const windows = await bot.windows("users 2019-12");
+    expect(windows.slice(1).map(({ start }) => start)).toEqual(windows.slice(0, -1).map(({ end }) => end));
+    expect(windows.reduce((total, { rows }) => total + rows, 0)).toBe(7);
+    expect(await bot.say("status")).toContain("no trouble");
+  },
+);

@@ -15,7 +15,6 @@ export interface CommandProblems {
   "already-running": object;
   "snapshot-outdated": object;
   "window-expired": object;
-  "window-off-schedule": object;
   "request-gone": object;
   "confirmation-needed": object;
   "no-operators": { user: string };

@@ -8,6 +8,7 @@ export interface RunProblems {
   "worker-lost": { exit: string };
   "worker-frozen": { seconds: number };
   /** `published` is null where the rows that would go were not counted. */
+  "output-unrecorded": { path: string };
   "fewer-rows": { rows: number; published: number | null; value: string | null };
   "output-taken": { path: string; window: string };
   "catch-up-skipped": { pipeline: string; windows: number; range: string; command: string };

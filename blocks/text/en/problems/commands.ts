@@ -64,13 +64,8 @@ export const commandProblems: Explainers<CommandProblems> = {
   }),
   "window-expired": () => ({
     cause:
-      "It ended well, but its counts and paths are past retention.counts. A new copy goes unchecked to the path that today's settings give.",
-    fix: "To copy it anyway, use rerun with --all --allow-fewer. If the path holds the time of the run, delete the old file first.",
-  }),
-  "window-off-schedule": () => ({
-    cause:
-      "It ran under another schedule, and its paths are past retention.counts, so a new copy could replace a neighbour's.",
-    fix: "Put that schedule back to copy it again.",
+      "It ended well, but its counts and paths are past retention.counts, so a new copy cannot be checked against the old.",
+    fix: "To copy it anyway, move away any files that it wrote, and rerun it with --all --allow-fewer.",
   }),
   "request-gone": () => ({ cause: "That plan is no longer open.", fix: "Send the command again." }),
   "confirmation-needed": () => ({

@@ -34,15 +34,17 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "fewer-rows": ({ rows, published, value }) => ({
     cause:
-      published === null && rows > 0
-        ? "Its path already holds data, which may be that of a window past retention.counts. Nothing was replaced."
-        : `The source now has ${number(rows)} rows${value === null ? "" : ` for ${value}`}, ` +
-          `but the published copy has ${published === null ? "data" : number(published)}. Nothing was replaced.`,
+      `The source now has ${number(rows)} rows${value === null ? "" : ` for ${value}`}, ` +
+      `but the published copy has ${published === null ? "data" : number(published)}. Nothing was replaced.`,
     fix: "Keep the published copy, or replace it with --allow-fewer if the source is right.",
   }),
   "output-taken": ({ path, window }) => ({
     cause: `${path} already holds the data of window ${window}, which this window would have replaced.`,
     fix: "Give `to.path` a finer date format, such as yyyy-MM-ddTHH, and rerun.",
+  }),
+  "output-unrecorded": ({ path }) => ({
+    cause: `${path} holds the data of a window past retention.counts, which may not be this one. Nothing was replaced.`,
+    fix: "If it is this window's, move it away and rerun. If not, change `to.path` and rerun. To leave it be, cancel the window.",
   }),
   "catch-up-skipped": ({ pipeline, windows, range, command }) => ({
     cause: `${pipeline} is ${number(windows)} windows further behind than it catches up by itself: ${range} did not run.`,

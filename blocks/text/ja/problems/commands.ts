@@ -65,13 +65,8 @@ export const commandProblems: Explainers<CommandProblems> = {
   }),
   "window-expired": () => ({
     cause:
-      "正常に終了していますが、件数とパスは保存期間（retention.counts）を過ぎています。再コピーは、現在の設定のパスへ検証なしで書き込まれます。",
-    fix: "それでもコピーするには rerun に --all --allow-fewer を付けてください。パスに実行時刻が含まれる場合は、先に元のファイルを削除してください。",
-  }),
-  "window-off-schedule": () => ({
-    cause:
-      "別のスケジュールで実行されており、パスは保存期間（retention.counts）を過ぎているため、再コピーすると隣のウィンドウを上書きするおそれがあります。",
-    fix: "再コピーするには、当時のスケジュールに戻してください。",
+      "正常に終了していますが、件数とパスは保存期間（retention.counts）を過ぎているため、再コピーを元のデータと比較できません。",
+    fix: "それでもコピーするには、元のファイルがあれば別の場所へ移し、--all --allow-fewer を付けて再実行してください。",
   }),
   "request-gone": () => ({ cause: "その計画はもう有効ではありません。", fix: "コマンドをもう一度送ってください。" }),
   "confirmation-needed": () => ({

@@ -34,15 +34,17 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "fewer-rows": ({ rows, published, value }) => ({
     cause:
-      published === null && rows > 0
-        ? "出力先にはすでにデータがあり、保存期間（retention.counts）を過ぎたウィンドウのものかもしれません。データは置き換えていません。"
-        : `コピー元の${value === null ? "" : ` ${value} の`}行数は ${number(rows)} 行で、` +
-          `公開済みの${published === null ? "データ" : ` ${number(published)} 行`}より少なくなっています。データは置き換えていません。`,
+      `コピー元の${value === null ? "" : ` ${value} の`}行数は ${number(rows)} 行で、` +
+      `公開済みの${published === null ? "データ" : ` ${number(published)} 行`}より少なくなっています。データは置き換えていません。`,
     fix: "公開済みのデータを残すか、コピー元が正しければ --allow-fewer で置き換えてください。",
   }),
   "output-taken": ({ path, window }) => ({
     cause: `${path} にはウィンドウ ${window} のデータがあり、上書きしてしまうため停止しました。`,
     fix: "`to.path` の日付書式を yyyy-MM-ddTHH のように細かくしてから再実行してください。",
+  }),
+  "output-unrecorded": ({ path }) => ({
+    cause: `${path} には保存期間（retention.counts）を過ぎたデータがあり、別のウィンドウのものかもしれません。置き換えていません。`,
+    fix: "このウィンドウのものなら別の場所へ移し、違うなら `to.path` を変えて、再実行してください。そのままにするには cancel してください。",
   }),
   "catch-up-skipped": ({ pipeline, windows, range, command }) => ({
     cause: `${pipeline} は自動で追いつける範囲を超えて遅れているため、${range} の ${number(windows)} ウィンドウは実行していません。`,
