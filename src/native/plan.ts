@@ -156,6 +156,7 @@ async function planCancel({ config, store }: Moment, window: WindowRef): Promise
 
 export async function planNative(moment: Moment, pipeline: Pipeline, order: Order): Promise<Plan> {
   const verdicts: [WindowRef, Verdict][] = [];
+  let repeatsExpired = false;
   if (order.kind === "run") verdicts.push(await planRun(moment, pipeline, order));
   else if (order.kind === "cancel") {
     for (const window of order.windows) verdicts.push([window, await planCancel(moment, window)]);
@@ -164,6 +165,7 @@ export async function planNative(moment: Moment, pipeline: Pipeline, order: Orde
     for (const window of order.windows) {
       await takeTurn();
       const isExpired = window.id === undefined && hasExpired(window);
+      repeatsExpired ||= isExpired && order.all && order.allowFewer;
       verdicts.push([window, await (isExpired ? planExpired : planRepeat)(moment, pipeline, order, window)]);
     }
   } else if (pipeline.schedule.kind === "demand") fail("no-schedule", { pipeline: pipeline.name });
@@ -171,6 +173,6 @@ export async function planNative(moment: Moment, pipeline: Pipeline, order: Orde
     order,
     items: verdicts.flatMap(([, verdict]) => (verdict && "window" in verdict ? [verdict] : [])),
     skipped: verdicts.flatMap(([window, reason]) => (reason && "code" in reason ? [{ window, reason }] : [])),
-    notes: [],
+    notes: repeatsExpired ? [problem("expired-files-stay", {})] : [],
   };
 }

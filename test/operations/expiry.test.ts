@@ -88,6 +88,7 @@ describe.each(ledgers())("on %s", (_name, newState) => {
     await bot.settle();
     expect(bot.read(file)).toBe(published);
 
+    expect(await bot.say(`rerun users ${dayOf(2)} --all --allow-fewer`)).toMatch(/will be doubled.*Confirm/s);
     await bot.confirmed(`rerun users ${dayOf(2)} --all --allow-fewer`);
     expect([bot.posts().at(-1), bot.read(file)]).toEqual([expect.stringContaining("move it away"), published]);
     rmSync(bot.path(file));

@@ -15,6 +15,7 @@ export interface CommandProblems {
   "already-running": object;
   "snapshot-outdated": object;
   "window-expired": object;
+  "expired-files-stay": object;
   "request-gone": object;
   "confirmation-needed": object;
   "no-operators": { user: string };

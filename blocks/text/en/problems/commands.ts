@@ -67,6 +67,10 @@ export const commandProblems: Explainers<CommandProblems> = {
       "It ended well, but its counts and paths are past retention.counts, so a new copy cannot be checked against the old.",
     fix: "To copy it anyway, move away any files that it wrote, and rerun it with --all --allow-fewer.",
   }),
+  "expired-files-stay": () => ({
+    cause: "Rowcall no longer knows the files of windows past retention.counts, and a new copy may land beside them.",
+    fix: "Move any away first, or their rows will be doubled.",
+  }),
   "request-gone": () => ({ cause: "That plan is no longer open.", fix: "Send the command again." }),
   "confirmation-needed": () => ({
     cause: "This plan needs confirming, and there is no terminal to ask in.",

@@ -68,6 +68,11 @@ export const commandProblems: Explainers<CommandProblems> = {
       "正常に終了していますが、件数とパスは保存期間（retention.counts）を過ぎているため、再コピーを元のデータと比較できません。",
     fix: "それでもコピーするには、元のファイルがあれば別の場所へ移し、--all --allow-fewer を付けて再実行してください。",
   }),
+  "expired-files-stay": () => ({
+    cause:
+      "保存期間（retention.counts）を過ぎたウィンドウのファイルは記録になく、再コピーが別のパスに書き込まれることがあります。",
+    fix: "行が重複しないよう、元のファイルがあれば先に別の場所へ移してください。",
+  }),
   "request-gone": () => ({ cause: "その計画はもう有効ではありません。", fix: "コマンドをもう一度送ってください。" }),
   "confirmation-needed": () => ({
     cause: "この計画には確認が必要ですが、対話できる端末がありません。",
