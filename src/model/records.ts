@@ -72,6 +72,10 @@ export type StepState = Exclude<Status, "missing">;
 export type StepRole = "copy" | "count" | "action" | "bookkeeping";
 export type CopyMode = "windowed" | "incremental" | "snapshot";
 
+/** A snapshot or an increment is of the source as it is now, whichever window it runs for. */
+export const followsSource = ({ mode }: { readonly mode?: CopyMode | null }): boolean =>
+  mode === "snapshot" || mode === "incremental";
+
 export interface StepRecord {
   readonly id: number;
   readonly windowId: number;

@@ -5,14 +5,14 @@ import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
 import { DAY, type Instant, MINUTE, SECOND } from "../model/clock.js";
 import { fail, ProblemError } from "../model/problem.js";
-import type { WindowRecord } from "../model/records.js";
+import { followsSource, type WindowRecord } from "../model/records.js";
 import { windowLabel } from "../windows/label.js";
 import { failLeftBehind } from "./handover.js";
 import { buildJob, orderOf, targetOf } from "./job.js";
 import { recordFailure } from "./record.js";
 import { frozenOf, type Setting, settingOf } from "./setting.js";
 import { definitionOf, variantOf } from "./step-shape.js";
-import { afterStep, followsSource, isOutdated } from "./supersede.js";
+import { afterStep, isOutdated } from "./supersede.js";
 import type { Job } from "./worker/operations.js";
 
 export const LEASE = 15 * SECOND;

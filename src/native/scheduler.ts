@@ -2,7 +2,7 @@ import type { Pipeline } from "../config/config.js";
 import type { Context, Moment } from "../ledger/context.js";
 import { type Instant, MINUTE } from "../model/clock.js";
 import { problem } from "../model/problem.js";
-import { LIVE, type Parameters } from "../model/records.js";
+import { followsSource, LIVE, type Parameters } from "../model/records.js";
 import { ROWCALL } from "../model/request.js";
 import { isTimed, type TimedSchedule } from "../model/schedule.js";
 import type { Window } from "../model/window.js";
@@ -12,7 +12,6 @@ import { enqueueRuns } from "./enqueue.js";
 import { claimOfFactories } from "./handover.js";
 import { repeatEarly, resumeAfter } from "./set-back.js";
 import { stepShapes } from "./step-shape.js";
-import { followsSource } from "./supersede.js";
 
 /** A catch-up of more windows than this is one message with progress, like a backfill. */
 const MAX_SINGLE_MESSAGES = 3;

@@ -2,6 +2,7 @@ import type { Pipeline } from "../config/config.js";
 import type { Moment } from "../ledger/context.js";
 import type { QueuedStep } from "../ledger/tables.js";
 import { type Instant, MINUTE } from "../model/clock.js";
+import { followsSource } from "../model/records.js";
 import { isTimed } from "../model/schedule.js";
 import { isActive } from "../model/status.js";
 import { lastDueWindows } from "../windows/schedule.js";
@@ -10,10 +11,6 @@ import { definitionOf, isTimeless } from "./step-shape.js";
 import { EACH } from "./tables/table.js";
 
 type Placed = Pick<QueuedStep, "pipeline" | "name" | "address" | "variant" | "mode" | "role"> & Partial<QueuedStep>;
-
-/** A snapshot or an increment is of the source as it is now, whichever window it runs for. */
-export const followsSource = ({ mode }: Pick<QueuedStep, "mode">): boolean =>
-  mode === "snapshot" || mode === "incremental";
 
 export function isBehind({ schedule }: Pipeline, address: Instant, now: Instant): boolean {
   const [newest] = isTimed(schedule) ? lastDueWindows(schedule, now, 1) : [];

@@ -1,15 +1,14 @@
 import type { Moment } from "../ledger/context.js";
 import { DAY, type Instant } from "../model/clock.js";
 import { groupBy } from "../model/group-by.js";
-import type { WindowRecord } from "../model/records.js";
+import { followsSource, type WindowRecord } from "../model/records.js";
 import { isTimed, type TimedSchedule } from "../model/schedule.js";
 import { GAP_STATUSES, type Gap, gapsAmong } from "../model/views/gap.js";
 import type { WindowSummary } from "../model/views/window.js";
 import type { Period, Window } from "../model/window.js";
-import { windowLabel } from "../windows/label.js";
 import { dueWindows, lastDueWindows, nextDueAt, windowOf } from "../windows/schedule.js";
 import type { KnownPipeline } from "./pipelines.js";
-import { summarise } from "./select-windows.js";
+import { summarise, withoutRecord } from "./select-windows.js";
 
 export const GAP_DAYS = 7;
 
@@ -53,11 +52,11 @@ async function neverRun({ store, now }: Moment, pipeline: KnownPipeline, since: 
   const end = endBefore(now - schedule.delay);
   if (start === undefined || end === undefined || end <= start) return [];
   const holes = await store.board.holesIn(name, { start, end });
+  if (engine === "native")
+    return holes.flatMap((hole) => (hole.end > expectedFrom ? windowsAndPartsIn(schedule, hole) : []));
   // A trigger is often dated long before it was first started.
-  if (engine === "adf" && holes[0]?.start === start && !(await store.windows.latest(name, 1, { before: start + 1 }))[0])
-    holes.shift();
-  if (engine === "adf") return holes.flatMap((hole) => wholeWindowsIn(schedule, hole));
-  return holes.flatMap((hole) => (hole.end > expectedFrom ? windowsAndPartsIn(schedule, hole) : []));
+  if (holes[0]?.start === start && !(await store.windows.latest(name, 1, { before: start + 1 }))[0]) holes.shift();
+  return holes.flatMap((hole) => wholeWindowsIn(schedule, hole));
 }
 
 /** Up to where windows that never ran have been made good by a later one, so that nothing could be backfilled. */
@@ -65,7 +64,7 @@ async function coveredUpTo({ store }: Moment, { name, takesWindow }: KnownPipeli
   const [good] = await store.windows.latest(name, 1, { status: "succeeded" });
   if (!good || !takesWindow) return good?.address ?? -Infinity;
   const copies = (await store.steps.of(good.id)).filter(({ role }) => role === "copy");
-  const coversAll = copies.length > 0 && copies.every(({ mode }) => mode === "snapshot" || mode === "incremental");
+  const coversAll = copies.length > 0 && copies.every(followsSource);
   return coversAll ? good.address : -Infinity;
 }
 
@@ -75,7 +74,6 @@ async function gapsOf(
   known: readonly WindowSummary[],
   since: Instant,
 ): Promise<Gap[]> {
-  const { name, timezone } = pipeline;
   const stretches = await neverRun(moment, pipeline, since);
   const isCounted = ({ id, address }: WindowSummary): boolean =>
     id === undefined && stretches.some(({ first, last }) => first.address <= address && address <= last.address);
@@ -86,10 +84,7 @@ async function gapsOf(
   const others = gapsAmong(known.filter(({ status }) => status !== "missing"));
   const [first, last] = [missing[0]?.first, missing.at(-1)?.last];
   if (!first || !last) return others;
-  const windows = [...new Set([first, last])].map((window): WindowSummary => {
-    const label = windowLabel(window, timezone);
-    return { ...window, pipeline: name, label, status: "missing", rows: null, counts: null };
-  });
+  const windows = [...new Set([first, last])].map((window) => withoutRecord(pipeline, window, "missing"));
   return [...others, { status: "missing", count: missing.reduce((sum, { count }) => sum + count, 0), windows }];
 }
 

@@ -19,8 +19,11 @@ export function summarise({ name, timezone }: KnownPipeline, record: WindowRecor
   return { id, start, end, address, status, rows, counts, pipeline: name, label: windowLabel(record, timezone) };
 }
 
-/** For a window that has no record. */
-function bare({ name, timezone }: KnownPipeline, { start, end, address }: Window, status: Status): WindowSummary {
+export function withoutRecord(
+  { name, timezone }: KnownPipeline,
+  { start, end, address }: Window,
+  status: Status,
+): WindowSummary {
   const window = { start, end, address };
   return { ...window, status, rows: null, counts: null, pipeline: name, label: windowLabel(window, timezone) };
 }
@@ -40,14 +43,14 @@ async function withUnrecorded(
   const doubtful = due.filter(lacksRecord);
   // A factory decides for itself what its windows are, so no part of one is owed.
   const unrecorded = await mapInTurns(await store.windows.unrecorded(name, doubtful, engine === "native"), (window) =>
-    bare(pipeline, window, engine === "adf" && window.end < (knownSince ?? Infinity) ? "unknown" : "missing"),
+    withoutRecord(pipeline, window, engine === "adf" && window.end < (knownSince ?? Infinity) ? "unknown" : "missing"),
   );
   const searched =
     range ?? (doubtful[0] && { start: doubtful[0].address, end: (doubtful.at(-1) as Window).address + 1 });
   const expired = searched ? await store.outcomes.addressedIn(name, searched, MAX_WINDOWS_PER_REQUEST + 1) : [];
   return [
     ...(await mapInTurns(records, (record) => summarise(pipeline, record))),
-    ...(await mapInTurns(expired.filter(lacksRecord), (window) => bare(pipeline, window, window.status))),
+    ...(await mapInTurns(expired.filter(lacksRecord), (window) => withoutRecord(pipeline, window, window.status))),
     ...unrecorded,
   ].sort(byAddress);
 }

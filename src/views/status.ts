@@ -4,7 +4,7 @@ import type { Finding } from "../model/finding.js";
 import { groupBy } from "../model/group-by.js";
 import { muteOver } from "../model/mute.js";
 import { isTimed } from "../model/schedule.js";
-import type { Status } from "../model/status.js";
+import { WORST_FIRST } from "../model/status.js";
 import { takeTurn } from "../model/turns.js";
 import { gapsAmong } from "../model/views/gap.js";
 import type { Overview, PipelineStatus } from "../model/views/status.js";
@@ -14,11 +14,9 @@ import { GAP_DAYS, recentGaps } from "./gaps.js";
 import type { KnownPipeline } from "./pipelines.js";
 import { summarise } from "./select-windows.js";
 
-const WORST_FIRST: readonly Status[] = ["failed", "unknown", "missing", "cancelled", "running", "waiting"];
-
 function urgency({ trouble, windows, gaps }: PipelineStatus): number {
-  const ranks = [...windows, ...gaps].map(({ status }) => WORST_FIRST.indexOf(status)).filter((rank) => rank >= 0);
-  return trouble.length > 0 ? -1 : Math.min(WORST_FIRST.length, ...ranks);
+  const ranks = [...windows, ...gaps].map(({ status }) => WORST_FIRST.indexOf(status));
+  return trouble.length > 0 ? -1 : Math.min(WORST_FIRST.indexOf("succeeded"), ...ranks);
 }
 
 async function statusOf(

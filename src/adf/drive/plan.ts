@@ -38,13 +38,14 @@ async function planRepeat(
   pipeline: PipelineRecord,
   order: OrderOf<"rerun" | "backfill">,
   window: WindowRef,
+  isExpired: boolean,
 ): Promise<Decision> {
   const { store } = moment;
   const { id } = window;
   const record = id === undefined ? undefined : await store.windows.get(id);
   const runs = record ? await store.runs.of(record.id) : [];
   if (!record || runs.length === 0) {
-    if (!order.all && (await store.outcomes.testOf(pipeline.name, [window]))(window)) return undefined;
+    if (!order.all && isExpired) return undefined;
     if (!order.all && window.end < (pipeline.knownSince ?? Infinity)) return problem("adf-history-gone", {});
     return wholeRun(moment, { pipeline, window, runs, steps: [] });
   }
@@ -131,10 +132,12 @@ async function decide(
 ): Promise<[WindowRef, Decision][]> {
   if (order.kind === "run") return [await planRun(moment, pipeline, order)];
   const decisions: [WindowRef, Decision][] = [];
+  const hasExpired = await moment.store.outcomes.testOf(pipeline.name, order.windows);
   for (const window of order.windows) {
     const active = async (): Promise<boolean> =>
       window.id !== undefined && isActive((await moment.store.windows.get(window.id)).status);
-    if (order.kind !== "cancel") decisions.push([window, await planRepeat(moment, pipeline, order, window)]);
+    if (order.kind !== "cancel")
+      decisions.push([window, await planRepeat(moment, pipeline, order, window, hasExpired(window))]);
     else if (await active()) decisions.push([window, { steps: null, repairOnly: false }]);
   }
   return decisions;

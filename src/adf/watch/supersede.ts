@@ -1,15 +1,13 @@
 import type { Moment } from "../../ledger/context.js";
 import type { QueuedStep } from "../../ledger/tables.js";
-import type { WindowRecord } from "../../model/records.js";
+import { followsSource, type WindowRecord } from "../../model/records.js";
 import { stepData } from "../data.js";
-
-const coversAll = ({ mode }: QueuedStep): boolean => mode === "snapshot" || mode === "incremental";
 
 /** Whether `later` did, after `broken` had failed, all that `broken` was to do. */
 function covering(later: readonly QueuedStep[], sameEveryTime: boolean): (broken: QueuedStep) => boolean {
   const good = later.filter(({ state }) => state === "succeeded");
   const copies = later.filter(({ role }) => role === "copy");
-  const whole = good.length === later.length && (copies.length > 0 ? copies.every(coversAll) : sameEveryTime);
+  const whole = good.length === later.length && (copies.length > 0 ? copies.every(followsSource) : sameEveryTime);
   const byName = new Map(good.map((step) => [step.name, step]));
   return (broken) => {
     const after = ({ startedAt }: QueuedStep): boolean => (startedAt ?? 0) >= (broken.endedAt ?? 0);
@@ -18,7 +16,7 @@ function covering(later: readonly QueuedStep[], sameEveryTime: boolean): (broken
     // What it held back never ran either, and needs covering too.
     if (stepData(broken).blocks && !whole) return false;
     const again = byName.get(broken.name);
-    return again !== undefined && coversAll(again) && again.variant === broken.variant && after(again);
+    return again !== undefined && followsSource(again) && again.variant === broken.variant && after(again);
   };
 }
 
@@ -29,7 +27,7 @@ function covering(later: readonly QueuedStep[], sameEveryTime: boolean): (broken
 export async function supersede({ store, now }: Moment, window: WindowRecord, sameEveryTime: boolean): Promise<void> {
   async function cover(later: WindowRecord, olderOnes: () => Promise<WindowRecord[]>): Promise<void> {
     const steps = await store.steps.of(later.id);
-    if (!sameEveryTime && !steps.some(coversAll)) return;
+    if (!sameEveryTime && !steps.some(followsSource)) return;
     const isCovered = covering(steps, sameEveryTime);
     for (const older of (await olderOnes()).filter(({ address }) => address < later.address)) {
       const covered = (await store.steps.of(older.id, ["failed", "cancelled"])).filter(isCovered);

@@ -7,8 +7,8 @@ export interface RunProblems {
   "step-cancelled": object;
   "worker-lost": { exit: string };
   "worker-frozen": { seconds: number };
-  /** `published` is null where the rows that would go were not counted. */
   "output-unrecorded": { path: string };
+  /** `published` is null where the rows that would go were not counted. */
   "fewer-rows": { rows: number; published: number | null; value: string | null };
   "output-taken": { path: string; window: string };
   "catch-up-skipped": { pipeline: string; windows: number; range: string; command: string };

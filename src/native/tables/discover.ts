@@ -6,11 +6,12 @@ import type { Moment } from "../../ledger/context.js";
 import type { NewStep } from "../../ledger/steps.js";
 import type { QueuedStep } from "../../ledger/tables.js";
 import { fail, type Problem, ProblemError, problem } from "../../model/problem.js";
+import { followsSource } from "../../model/records.js";
 import type { StepResult } from "../../model/result.js";
 import { buildJob } from "../job.js";
 import { frozenOf, type Setting } from "../setting.js";
 import { tableShape } from "../step-shape.js";
-import { followsSource, isBehind } from "../supersede.js";
+import { isBehind } from "../supersede.js";
 import type { TableList } from "./read-list.js";
 import { EACH, type ListedTable, TABLE_LIST, tableStep } from "./table.js";
 

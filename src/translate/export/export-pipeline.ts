@@ -6,6 +6,7 @@ import { isCopy, type Step } from "../../config/schema/steps.js";
 import { isTablePattern, writtenEntries } from "../../config/schema/tables.js";
 import { DAY, type Instant, SECOND } from "../../model/clock.js";
 import type { ExportNote } from "../../model/problems/translate.js";
+import { followsSource } from "../../model/records.js";
 import type { Watermark } from "../../model/watermark.js";
 import { type StepShape, stepShapes, tableShape } from "../../native/step-shape.js";
 import { EACH, itemOf, tableStep } from "../../native/tables/table.js";
@@ -116,7 +117,7 @@ export function exportPipeline(order: ExportOrder): Exported {
   if (pipeline.schedule.kind === "cron") notes.add("cron");
 
   // Copies of the source as it is now must not overtake each other.
-  const isSerial = units.some(({ mode }) => mode === "snapshot" || mode === "incremental");
+  const isSerial = units.some(followsSource);
   const concurrency = isSerial ? 1 : pipeline.concurrency;
   const trigger = triggerOf({ pipeline, reach, now, concurrency, work: JSON.stringify(activities) });
   const increments = units.filter(({ mode }) => mode === "incremental");
