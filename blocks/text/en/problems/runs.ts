@@ -44,7 +44,7 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "output-unrecorded": ({ path }) => ({
     cause: `${path} holds the data of a window past retention.counts, which may not be this one. Nothing was replaced.`,
-    fix: "If it is this window's, move it away and rerun. If not, change `to.path` and rerun. To leave it be, cancel the window.",
+    fix: "If the existing file is this window's, move it away and rerun. If not, change `to.path` and rerun. To keep it, cancel the window.",
   }),
   "catch-up-skipped": ({ pipeline, windows, range, command }) => ({
     cause: `${pipeline} is ${number(windows)} windows further behind than it catches up by itself: ${range} did not run.`,

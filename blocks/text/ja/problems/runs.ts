@@ -44,7 +44,7 @@ export const runProblems: Explainers<RunProblems> = {
   }),
   "output-unrecorded": ({ path }) => ({
     cause: `${path} には保存期間（retention.counts）を過ぎたデータがあり、別のウィンドウのものかもしれません。置き換えていません。`,
-    fix: "このウィンドウのものなら別の場所へ移し、違うなら `to.path` を変えて、再実行してください。そのままにするには cancel してください。",
+    fix: "既存のファイルがこのウィンドウのものなら別の場所へ移し、違うなら `to.path` を変えて、再実行してください。そのままにするには cancel してください。",
   }),
   "catch-up-skipped": ({ pipeline, windows, range, command }) => ({
     cause: `${pipeline} は自動で追いつける範囲を超えて遅れているため、${range} の ${number(windows)} ウィンドウは実行していません。`,
